@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+KERNEL_SOURCES := $(wildcard csrc/*.h csrc/*.pxd csrc/*/*.pyx) setup.py
+
+.PHONY: install demo test lint bench clean
+
+install: $(VENV)/built
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --upgrade "setuptools>=77" "Cython>=3.1.2"
+	$(BIN)/pip install --quiet --no-build-isolation --editable ".[dev]"
+	touch $@ $(VENV)/built
+
+$(VENV)/built: $(VENV)/installed $(KERNEL_SOURCES)
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@
+
+demo: install
+	$(BIN)/lda-cli est sample_data/notices -k 6 -o build/notices.model --force
+
+test: install
+	$(BIN)/pytest --quiet --numprocesses auto
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# make bench CORPORA=folder [SUITES="speed quality"] [SEEDS=3]
+bench: install
+	$(BIN)/pip install --quiet gensim scikit-learn tomotopy topica
+	$(BIN)/python -m benchmarks $(CORPORA) $(SUITES) --seeds $(or $(SEEDS),1)
+
+clean:
+	rm -rf build $(VENV) *.egg-info
+	find lda_cli -name '*.so' -delete

@@ -1,0 +1,1 @@
+"""A file per suite, each with `run(bench)`, which yields rows."""

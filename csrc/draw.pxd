@@ -1,0 +1,37 @@
+# Random numbers that depend on a key and a position alone, and draws from unnormalised weights.
+from libc.stdint cimport uint32_t, uint64_t
+
+from vector cimport *
+
+
+cdef inline uint64_t subkey(uint64_t key, uint64_t n) noexcept nogil:
+    """The n-th output of a SplitMix64 stream."""
+    key += (n + 1) * 0x9E3779B97F4A7C15ULL
+    key = (key ^ (key >> 30)) * 0xBF58476D1CE4E5B9ULL
+    key = (key ^ (key >> 27)) * 0x94D049BB133111EBULL
+    return key ^ (key >> 31)
+
+
+cdef inline float uniform(uint64_t key, uint32_t position) noexcept nogil:
+    """A multiple of 2**-24 in [0, 1). Only 32-bit steps, so a loop of these vectorises."""
+    cdef uint32_t x = (position + <uint32_t>key) * 0x9E3779B1U
+    x = (x ^ (x >> 16)) * 0x85EBCA6BU + <uint32_t>(key >> 32)
+    x = (x ^ (x >> 13)) * 0xC2B2AE35U
+    return <int>((x ^ (x >> 16)) >> 8) * <float>(1.0 / 16777216)
+
+
+cdef inline int pick(
+    const float* partial, int n_vectors, vec column, vec running, vec target
+) noexcept nogil:
+    """The index whose weight covers `target`, counting the weights lane by lane.
+
+    `partial` holds the weights summed down the vectors, `column` is the last of those sums, and
+    `running` is its running sum across the lanes. Rounding can give an index in the padding.
+    """
+    cdef int j, chosen = count_at_most(running, target) & (LANES - 1)
+    cdef vec rest = target - (running - column), depth = splat(0)
+    if n_vectors == 1:
+        return chosen
+    for j in range(n_vectors - 1):
+        depth = if_less(rest, load(partial + j * LANES), depth, splat((j + 1) * LANES))
+    return <int>lane(depth, chosen) + chosen

@@ -1,0 +1,3 @@
+"""Topic models on the command line."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,3 @@
+from lda_cli.cli.main import main
+
+main()

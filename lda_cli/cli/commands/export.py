@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import click
+
+from lda_cli.cli import options
+
+
+@click.command(epilog="Example: lda-cli export notices.model --format doc-topics -o shares.csv")
+@options.model
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["npz", "lda-c", "doc-topics"]),
+    required=True,
+    help="doc-topics is TSV, or CSV if PATH ends in .csv; lda-c makes a folder.",
+)
+@click.option(
+    "-o", "--output", type=options.PATH, required=True, help="Where to write; - is stdout."
+)
+@click.option(
+    "--corpus", type=options.PATH, help="For lda-c: the corpus whose word-assignments.dat to write."
+)
+@options.vocab
+@options.force
+@options.resources
+def command(
+    model: Path,
+    form: str,
+    output: Path,
+    corpus: Path | None,
+    vocab: Path | None,
+    force: bool,
+    threads: int | None,
+    memory: int | None,
+) -> None:
+    """Write MODEL in another tool's format."""
+    from lda_cli.cli import applying, writing
+    from lda_cli.cli.new_corpus import corpus_for
+    from lda_cli.models.saved import load_model
+    from lda_cli.output import ldac
+    from lda_cli.output.documents import DocumentTable, Rows
+    from lda_cli.output.npz import write_npz
+
+    if form != "lda-c":
+        writing.check_free(output, force, model, corpus)
+    elif writing.is_stdout(output):
+        raise click.UsageError("--format lda-c makes a folder, so -o cannot be -.")
+    saved = load_model(model)
+    if form == "npz":
+        with writing.opened(output) as file:
+            write_npz(file, saved)
+    elif form == "doc-topics":
+        training = saved.training
+        table = DocumentTable(training.labels, len(training.doc_topic), saved.model.probabilistic)
+        separator = "," if output.suffix.lower() == ".csv" else "\t"
+        writing.write_text(output, table.delimited([Rows(training.doc_topic)], separator))
+    else:
+        files = ldac.model_files(saved.model, saved.kept)
+        if corpus:
+            classic = saved.settings.get("method") == "classic"
+            procedure = applying.classic_of(saved.model, saved.settings) if classic else saved.model
+            documents = corpus_for(saved, corpus, vocab, memory)
+            results = applying.inferences(procedure, documents, threads, assign=True)
+            files["word-assignments.dat"] = (ldac.assignment_text(*result) for result in results)
+        for name in files:
+            writing.check_free(output / name, force, model, corpus)
+        for name, pieces in files.items():
+            writing.write_text(output / name, pieces)

@@ -1,0 +1,76 @@
+from pathlib import Path
+
+import click
+
+from lda_cli.cli import options
+
+
+@click.command(epilog="Example: lda-cli inf notices.model sample_data/notices --likelihood")
+@options.model
+@options.corpus
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["tsv", "jsonl", "lda-c"]),
+    default="tsv",
+    show_default=True,
+    help="lda-c writes PATH-gamma.dat and PATH-lda-lhood.dat.",
+)
+@click.option("--gamma", is_flag=True, help="Give gamma in place of proportions.")
+@click.option("--likelihood", is_flag=True, help="Add each document's log likelihood bound.")
+@click.option("--assignments", is_flag=True, help="Add each word's most likely topic.")
+@click.option("-o", "--output", type=options.PATH, help="Write here instead of to stdout.")
+@options.vocab
+@options.force
+@options.classic
+@options.scheduler
+@options.resources
+def command(
+    model: Path,
+    corpus: Path,
+    form: str,
+    gamma: bool,
+    likelihood: bool,
+    assignments: bool,
+    output: Path | None,
+    vocab: Path | None,
+    force: bool,
+    classic: bool,
+    settings_file: Path | None,
+    scheduler: str | None,
+    threads: int | None,
+    memory: int | None,
+) -> None:
+    """Print the topic proportions of each document of CORPUS under MODEL."""
+    from lda_cli.cli import applying, writing
+    from lda_cli.cli.new_corpus import corpus_for
+    from lda_cli.corpus.settings import read_settings
+    from lda_cli.models.saved import load_model
+    from lda_cli.output import inference, ldac
+    from lda_cli.output.documents import DocumentTable
+
+    if form == "lda-c" and writing.is_stdout(output):
+        raise click.UsageError("--format lda-c needs -o PATH.")
+    endings = ["gamma", "lda-lhood", *["word-assignments"] * assignments]
+    paths = [Path(f"{output}-{ending}.dat") for ending in endings] if form == "lda-c" else [output]
+    for path in paths:
+        writing.check_free(path, force, model, corpus, vocab)
+    saved = load_model(model)
+    settings = read_settings(settings_file, applying.CLASSIC_KEYS) if settings_file else {}
+    procedure = (
+        applying.classic_of(saved.model, settings) if classic or settings_file else saved.model
+    )
+    documents = corpus_for(saved, corpus, vocab, memory)
+    results = applying.inferences(
+        procedure, documents, threads, assign=assignments, scheduler=scheduler
+    )
+    if form == "lda-c":
+        writing.write_together(paths, (ldac.inference_texts(*result) for result in results))
+        return
+    table = DocumentTable(
+        documents.labels, documents.n_documents, saved.model.probabilistic and not gamma
+    )
+    rows = (
+        inference.rows_of(saved.model, *result, likelihood, assignments, form) for result in results
+    )
+    writing.write_text(output, table.delimited(rows) if form == "tsv" else table.json_lines(rows))

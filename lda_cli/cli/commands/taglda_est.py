@@ -1,0 +1,46 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lda_cli import defaults
+from lda_cli.cli import options
+
+
+@click.command(epilog="Example: lda-cli taglda-est sample_data/slides-taglda -k 2 -o tagged.model")
+@options.topics
+@click.option(
+    "--sigma", type=options.Number(1e-6, 1e6), show_default=str(defaults.SIGMA),
+    help="The scale of the prior on exp(tau) and exp(pi).",
+)  # fmt: skip
+@options.init
+@options.stopping(
+    defaults.EM_ITERATIONS,
+    f"{defaults.WARM_EM_TOLERANCE} after a warm start or else {defaults.EM_TOLERANCE}",
+)
+@options.alpha
+@options.eta(defaults.ETA)
+@options.seed
+@options.classic
+@options.trace
+@options.run
+def command(classic: bool, settings_file: Path | None, **given: Any) -> None:
+    """Fit TagLDA to a tagged CORPUS and print its topics."""
+    from lda_cli.cli.training import Run, fit, settings_of, with_settings_file
+    from lda_cli.fitting import taglda
+    from lda_cli.fitting.job import Job
+    from lda_cli.fitting.method import Method
+    from lda_cli.fitting.warm import warm_start
+
+    run = Run.take(given)
+    classic = classic or settings_file is not None
+    cls = taglda.ClassicTagSettings if classic else taglda.TagSettings
+    given = with_settings_file(cls, given | {"tag_sigma": given["sigma"]}, settings_file)
+
+    def plan(job: Job) -> list[Method]:
+        return [taglda.ClassicTagLda(job)] if classic else [*warm_start(job), taglda.TagEm(job)]
+
+    fit(
+        run, settings_of(cls, given), plan, method="classic" if classic else "vem", tagged=True,
+        start=taglda.given_factors, distributed=not classic,
+    )  # fmt: skip

@@ -1,0 +1,105 @@
+"""The entry point: finds the commands, and turns every fault into one line and an exit code."""
+
+import contextlib
+import importlib
+import io
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from lda_cli import __version__, events
+from lda_cli.cli.console import Console, Stopped, say
+from lda_cli.errors import Problem
+
+# BLAS threads would ignore --threads and change the order of sums. Read when NumPy loads.
+BLAS_THREADS = (
+    "OPENBLAS_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        files = Path(__file__).with_name("commands").glob("[a-z]*.py")
+        return sorted(file.stem.replace("_", "-") for file in files)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = importlib.import_module(f"lda_cli.cli.commands.{cmd_name.replace('-', '_')}")
+        command: click.Command = module.command
+        command.name = cmd_name
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        # Click would give a closed pipe exit code 1, so it is caught here first.
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            _silence_stdout()
+            return None
+        return result
+
+
+def _silence_stdout() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        from lda_cli.kernels import INSTRUCTION_SET
+
+        click.echo(f"lda-cli {__version__} ({INSTRUCTION_SET})")
+        ctx.exit()
+
+
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Example: lda-cli est sample_data/notices -k 6 -o notices.model",
+)
+@click.option(
+    "--version", is_flag=True, is_eager=True, expose_value=False, callback=_show_version,
+    help="Show the version and the instruction set in use.",
+)  # fmt: skip
+def cli() -> None:
+    """Fit topic models to a corpus, and use them."""
+
+
+def _stop(number: int, frame: object) -> None:
+    raise Stopped(number)
+
+
+def _fail(message: str, code: int = 1) -> NoReturn:
+    say(message)
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+    _silence_stdout()  # or Python would try a failed write again on its way out
+    sys.exit(code)
+
+
+def main() -> None:
+    os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
+    events.listener.set(Console())
+    try:
+        cli(prog_name="lda-cli")
+    except Problem as problem:
+        _fail(f"Error: {problem}")
+    except OSError as error:
+        _fail(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
+    except MemoryError:
+        _fail("Error: out of memory; set --memory to what this process may use")
+    except Stopped as stop:
+        _fail(stop.advice, 128 + stop.signal)

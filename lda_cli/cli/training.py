@@ -1,0 +1,181 @@
+"""What every training command does around its plan: read, lock, log, checkpoint, save, print."""
+
+import shlex
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import IO, Any
+
+import click
+
+from lda_cli.cli.console import Stopped
+from lda_cli.cli.summary import summarise
+from lda_cli.cli.writing import check_free, is_stdout
+from lda_cli.corpus.reading import Source, read_corpus
+from lda_cli.corpus.settings import read_settings
+from lda_cli.errors import BadFile, Problem
+from lda_cli.events import note, progress
+from lda_cli.fitting.checkpoints import Checkpoints, differences
+from lda_cli.fitting.classic import ClassicEm, ClassicSettings
+from lda_cli.fitting.job import Job, Settings
+from lda_cli.fitting.loop import train, uninterrupted
+from lda_cli.fitting.method import Method
+from lda_cli.fitting.starts import given_topics
+from lda_cli.models.base import Model
+from lda_cli.models.saved import load_model, save_model
+from lda_cli.output.log import IterationLog
+from lda_cli.passes.threads import Threads
+from lda_cli.store.shelf import Shelf
+from lda_cli.store.workspace import Workspace, model_files
+
+Plan = Callable[[Job], list[Method]]
+
+
+@dataclass(frozen=True)
+class Run:
+    """The options that never change a result."""
+
+    corpus: Path
+    output: Path
+    vocab: Path | None
+    force: bool
+    resume: bool
+    checkpoint_every: float | None
+    log: Path | None
+    log_beta: str
+    scheduler: str | None
+    threads: int | None
+    memory: int | None
+    trace: bool = False
+
+    @classmethod
+    def take(cls, options: dict[str, Any]) -> "Run":
+        """Remove a run's options from a command's; the rest are its settings."""
+        return cls(**{f.name: options.pop(f.name) for f in fields(cls) if f.name in options})
+
+
+def settings_of(cls: type[Settings], options: dict[str, Any]) -> Settings:
+    if options.get("n_topics") is None:
+        raise click.UsageError("Missing option '-k'.", click.get_current_context())
+    return cls(**{name: value for name, value in options.items() if value is not None})
+
+
+def with_settings_file(
+    cls: type[Settings], options: dict[str, Any], path: Path | None
+) -> dict[str, Any]:
+    """The command line comes before the file."""
+    from_file = read_settings(path, {field.name for field in fields(cls)}) if path else {}
+    return from_file | {name: value for name, value in options.items() if value is not None}
+
+
+def fit(
+    run: Run,
+    settings: Settings,
+    plan: Plan,
+    *,
+    method: str = "",
+    tagged: bool = False,
+    start: Callable[[Job], Model | None] = given_topics,
+    distributed: bool = False,
+) -> None:
+    """`start` loads what --init names; `distributed` says if --scheduler can serve the plan."""
+    classic = isinstance(settings, ClassicSettings)
+    if run.trace and not classic:
+        raise click.UsageError("--trace needs --classic.", click.get_current_context())
+    if run.scheduler and not distributed:
+        reason = "--scheduler covers est --method vem, taglda-est and inf, without --classic."
+        raise click.UsageError(reason, click.get_current_context())
+    if is_stdout(run.output):
+        raise click.UsageError("A model is a folder, so -o cannot be -.")
+    check_free(run.log, run.force or run.resume, run.corpus, run.vocab)
+    with ExitStack() as stack:
+        workspace = stack.enter_context(Workspace(run.output, force=run.force))
+        resuming = run.resume and workspace.checkpoint.exists()
+        finished = run.resume and not (resuming and run.force) and bool(model_files(run.output))
+        if workspace.checkpoint.exists() and not (run.resume or run.force):
+            raise Problem(
+                f"{workspace.path} holds a stopped run; add --resume, or --force to drop it"
+            )
+        if not finished:
+            workspace.check_output()
+        corpus = read_corpus(Source(run.corpus, run.vocab), Shelf(run.memory), tagged=tagged)
+        if not corpus.n_tokens:
+            raise BadFile(corpus.name, 1, "the corpus is empty: no document has a word")
+        job = Job(corpus if classic else corpus.merged(), settings, Threads(run.threads))
+        command = click.get_current_context().command.name
+        identity = {"command": command, "method": method, "corpus": job.corpus.fingerprint()}
+        identity |= asdict(settings)
+        if finished and not (changed := differences(load_model(run.output).settings, identity)):
+            note(f"{run.output} is already finished.")
+        elif finished and not run.force:
+            raise Problem(f"{run.output} is the finished model of another run: {changed}")
+        else:
+            _train(run, job, plan, start, workspace, identity, resuming)
+    summarise(load_model(run.output))
+
+
+def _train(
+    run: Run,
+    job: Job,
+    plan: Plan,
+    start: Callable[[Job], Model | None],
+    workspace: Workspace,
+    identity: dict[str, Any],
+    resuming: bool,
+) -> None:
+    methods = plan(job)
+    job.corpus.shelf.reserve(max(method.working_bytes() for method in methods))
+    given = None if resuming else start(job)
+    if not resuming:
+        workspace.clear()
+    with ExitStack() as stack:
+        file = stack.enter_context((workspace.draft / "log.txt").open("ab"))
+        checkpoints = Checkpoints(workspace.checkpoint, identity, file.tell, run.checkpoint_every)
+        position = None
+        if resuming:
+            position, log_size = checkpoints.restore(methods)
+            file.seek(file.truncate(min(log_size, file.tell())))
+            note(f"Resuming {position.method.title} after iteration {len(position.objectives)}.")
+        copy = None
+        if run.log:
+            mode = "ab" if resuming else "wb"
+            copy = (
+                sys.stdout.buffer if is_stdout(run.log) else stack.enter_context(run.log.open(mode))
+            )
+        log = IterationLog(
+            lambda text: _write_log(text, file, copy), job.corpus.vocabulary, run.log_beta == "full"
+        )
+        if run.trace and isinstance(methods[-1], ClassicEm):
+            methods[-1].tracer = log.trace
+        try:
+            position = train(methods, given, [log, checkpoints], position)
+            with progress("Saving the model"):
+                weights = position.document_weights()
+                save_model(
+                    workspace.draft,
+                    position.model,
+                    job.corpus,
+                    weights,
+                    position.objectives,
+                    identity,
+                )
+        except Stopped as stop:
+            with uninterrupted():
+                checkpoints.save()
+            if not workspace.checkpoint.exists():
+                raise
+            command = shlex.join(["lda-cli", *sys.argv[1:], *["--resume"] * (not run.resume)])
+            raise Stopped(stop.signal, f"Stopped. To go on: {command}") from None
+    with uninterrupted():
+        workspace.publish()
+
+
+def _write_log(text: str, file: IO[bytes], copy: IO[bytes] | None) -> None:
+    file.write(data := text.encode())
+    file.flush()
+    if copy:
+        with suppress(BrokenPipeError):  # the model is still wanted
+            copy.write(data)
+            copy.flush()

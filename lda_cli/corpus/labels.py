@@ -1,0 +1,76 @@
+"""documents.jsonl: a line for each document, with its id, a snippet and its other columns."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lda_cli.corpus.files import text_lines
+from lda_cli.errors import BadFile
+
+LABELS = "documents.jsonl"
+
+
+@dataclass(frozen=True)
+class Label:
+    id: str
+    snippet: str = ""
+    columns: dict[str, Any] = field(default_factory=dict)
+
+    def text_of(self, column: str) -> str:
+        value = self.columns.get(column)
+        if value is None or isinstance(value, str):
+            return value or ""
+        return json.dumps(value, ensure_ascii=False)
+
+    def to_line(self) -> str:
+        return json.dumps(vars(self), ensure_ascii=False) + "\n"
+
+
+@dataclass(frozen=True)
+class Labels:
+    path: Path
+
+    def __iter__(self) -> Iterator[Label]:
+        return (self._parse(number, line) for number, line in self._lines())
+
+    def _lines(self) -> Iterator[tuple[int, str]]:
+        return ((number, line) for number, line in text_lines(self.path) if line.strip())
+
+    def _parse(self, number: int, line: str) -> Label:
+        try:
+            record = json.loads(line)
+            snippet, columns = record.get("snippet", ""), record.get("columns", {})
+            return Label(str(record["id"]), str(snippet), dict(columns))
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            raise BadFile(self.path, number, "damaged: not a document's record") from None
+
+    def _check_count(self, n_records: int, n_documents: int) -> None:
+        if n_records != n_documents:
+            reason = f"it lists {n_records:,} documents, but there are {n_documents:,}"
+            raise BadFile(self.path, None, reason)
+
+    def pick(self, rows: set[int], n_documents: int) -> dict[int, Label]:
+        """A few labels, without parsing the rest."""
+        picked, row = {}, -1
+        for row, line in enumerate(self._lines()):
+            if row in rows:
+                picked[row] = self._parse(*line)
+        self._check_count(row + 1, n_documents)
+        return picked
+
+    def survey(self, n_documents: int) -> list[str]:
+        """Check that there is one sound record a document, and return the columns' names."""
+        names: dict[str, Any] = {}
+        n_records = 0
+        for label in self:
+            names |= label.columns
+            n_records += 1
+        self._check_count(n_records, n_documents)
+        return list(names)
+
+
+def labels_or_numbers(labels: Labels | None, n_documents: int) -> Iterator[Label]:
+    """Without labels, a document's id is its row, from 0."""
+    return iter(labels) if labels else (Label(str(row)) for row in range(n_documents))

@@ -1,0 +1,84 @@
+"""From a CORPUS argument to a Corpus: find its files, read them, and check that they agree."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lda_cli import limits
+from lda_cli.corpus.corpus import Corpus, shelve
+from lda_cli.corpus.counts import CountFile
+from lda_cli.corpus.files import find_file, uncompressed_name
+from lda_cli.corpus.labels import LABELS, Labels
+from lda_cli.corpus.vocabulary import IdRange, Vocabulary, read_vocabulary
+from lda_cli.errors import BadFile
+from lda_cli.events import note
+from lda_cli.store.shelf import Shelf
+
+COUNTS, WORD_IDS, TAG_IDS = "model.input", "term_to_id.txt", "term_tag_to_id.txt"
+RECIPE = "recipe.json"
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    vocabulary: Path | None = None
+
+
+def vocabulary_beside(path: Path) -> Path | None:
+    name = uncompressed_name(path)
+    uci = [name.replace("docword", "vocab", 1)] if name.startswith("docword") else []
+    return find_file(
+        path.parent, f"{path.name}.vocab", f"{name}.vocab", *uci, WORD_IDS, "vocab.txt"
+    )
+
+
+def read_corpus(
+    source: Source,
+    shelf: Shelf,
+    *,
+    tagged: bool = False,
+    known_words: Vocabulary | None = None,
+    known_tags: Vocabulary | None = None,
+) -> Corpus:
+    """Read a corpus. `known_words` and `known_tags` name its ids if no file of its own does."""
+    path = source.path
+    if path.is_dir():
+        if not (found := find_file(path, COUNTS)):
+            reason = f"the folder has no {COUNTS}; name a corpus file, or use `prepare` on text"
+            raise BadFile(path, None, reason)
+        path = found
+    file, on_disk = CountFile(path), str(path) != "-"
+    words, tags = known_words, known_tags if tagged else None
+    if words_path := source.vocabulary or (vocabulary_beside(path) if on_disk else None):
+        words = read_vocabulary(words_path)
+        if (header := file.header) and header.n_documents == len(words) != header.n_words:
+            reason = f"its rows match the words of {words_path}; documents must be the rows"
+            raise BadFile(path, header.last_line, reason)
+    if tagged and on_disk and (tags_path := find_file(path.parent, TAG_IDS)):
+        tags = read_vocabulary(tags_path, limits.MOST_TAGS)
+
+    word_ids = words.id_range() if words else IdRange.up_to(limits.MOST_WORDS)
+    tag_ids = tags.id_range() if tags else IdRange.up_to(limits.MOST_TAGS)
+    shards = shelve(file.documents(word_ids, tag_ids if tagged else None, shelf), shelf)
+    if not shards:
+        raise BadFile(path, 1, "the corpus is empty")
+    if words is None:
+        highest = max(int(shard.load().words.max(initial=-1)) for shard in shards)
+        words = Vocabulary.of_ids(file.header.n_words if file.header else highest + 1)
+    if tagged and tags is None:
+        tag_arrays = (shard.load().tags for shard in shards)
+        tags = Vocabulary.of_ids(
+            1 + max(int(t.max(initial=0)) for t in tag_arrays if t is not None)
+        )
+
+    # Only `prepare`'s own count file is described by the files that it left in the folder.
+    prepared = on_disk and uncompressed_name(path).lower() == COUNTS
+    labels_path = find_file(path.parent, LABELS) if prepared else None
+    recipe_path = find_file(path.parent, RECIPE) if prepared else None
+    labels = Labels(labels_path) if labels_path else None
+    recipe = recipe_path.read_bytes() if recipe_path else None
+    corpus = Corpus(str(path), shelf, shards, words, tags, labels, recipe)
+    if labels:
+        labels.survey(corpus.n_documents)
+    named = f"vocabulary {words_path}" if words_path else "no vocabulary file"
+    note(f"Read {corpus.n_documents:,} documents and {corpus.n_tokens:,} tokens; {named}.")
+    return corpus

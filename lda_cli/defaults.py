@@ -1,0 +1,20 @@
+"""Numerical defaults, kept apart so that --help can show them without loading NumPy."""
+
+SEED = 1
+HEAP_WORDS = 10
+ALPHA = 0.1
+ETA = 0.01
+SIGMA = 2.0
+
+EM_ITERATIONS = 100
+EM_TOLERANCE = 1e-4
+WARM_EM_TOLERANCE = 2e-3  # long EM gives back some of what a collapsed start gained
+
+SWEEPS_AN_ITERATION = 10
+GIBBS_ITERATIONS = 50
+CVB0_ITERATIONS = 100
+CVB0_TOLERANCE = 1e-4
+
+CLASSIC_ALPHA = 0.5
+CLASSIC_ITERATIONS = 50
+CLASSIC_TOLERANCES = {"lda": 1e-4, "taglda": 5e-4}

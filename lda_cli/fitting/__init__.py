@@ -1,0 +1,1 @@
+"""The one training loop, its methods, their priors and their starting points."""

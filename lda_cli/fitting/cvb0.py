@@ -1,0 +1,79 @@
+"""Zero-order collapsed variational Bayes (Asuncion et al., 2009). An iteration is one sweep."""
+
+import numpy as np
+
+from lda_cli import defaults
+from lda_cli.arrays import Arrays, aligned, padded
+from lda_cli.fitting.collapsed import Collapsed
+from lda_cli.fitting.job import Job
+from lda_cli.fitting.method import OBJECTIVE
+from lda_cli.fitting.starts import topics_from
+from lda_cli.kernels import cvb0
+from lda_cli.models.base import Model
+from lda_cli.models.lda import Lda
+from lda_cli.passes.blocks import entry_blocks
+from lda_cli.passes.topics import column_sums, count_tables
+
+SHARES, DOCUMENT_COUNTS = "shares", "document_counts"
+START_STREAM = 5
+LEARN_FROM, LEARN_EVERY = 15, 5  # priors learned from the first, diffuse sweeps come out too large
+
+
+class Cvb0(Collapsed):
+    title = "CVB0"
+    wants_memory = True
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job, defaults.CVB0_ITERATIONS, defaults.CVB0_TOLERANCE)
+
+    def working_bytes(self) -> int:
+        return super().working_bytes() + 4 * self.corpus.largest_shard[1] * self.shape[1]
+
+    def start(self, given: Model | None) -> Arrays:
+        lda, counts = topics_from(self.job, given), aligned(self.shape)
+        for shard in self.passes.shards:
+            blocks, shape = shard.layout(entry_blocks), (len(shard.documents), self.shape[1])
+            if given:
+                weights = self.first_weights(lda, shard)
+            else:
+                random = self.settings.random(START_STREAM, shard.index)
+                weights = random.standard_exponential(shape, np.float32) + np.float32(1e-3)
+            shares = shard.write(SHARES, (len(blocks.words), shape[1]), np.uint16)
+            topics, by_document = (
+                lda.emission(self.threads).topics,
+                shard.write(DOCUMENT_COUNTS, shape),
+            )
+            cvb0.start(blocks, topics, weights, self.n_topics, shares, counts, by_document)
+        return self.first_priors(lda) | {
+            "counts": counts,
+            "totals": column_sums(counts, self.threads),
+        }
+
+    def step(self, state: Arrays, iteration: int) -> Arrays:
+        counts, totals, alpha = padded(state["counts"]), state["totals"], padded(state["alpha"])
+        learning = iteration >= LEARN_FROM and iteration % LEARN_EVERY == 0
+        tables, log_norms = np.zeros(self.n_topics), 0.0
+        for shard in self.passes.shards:
+            blocks, before = shard.layout(entry_blocks), shard.read(SHARES)
+            after, by_document = (
+                shard.write(SHARES, before.shape, np.uint16),
+                shard.update(DOCUMENT_COUNTS),
+            )
+            norms = np.zeros(blocks.n_tiles)
+            sweep = cvb0.Sweep(
+                blocks, before, after, counts, by_document, totals, alpha, self.n_topics,
+                float(state["eta"]), norms,
+            )  # fmt: skip
+            self.threads.together(sweep.work, blocks.n_tiles)
+            totals, log_norms = sweep.totals(), log_norms + norms.sum()
+            if learning:
+                tables += count_tables(by_document, state["alpha"], self.threads)
+        state = state | {
+            "counts": counts,
+            "totals": totals,
+            OBJECTIVE: self.objective(state, log_norms),
+        }
+        return state | self.learn_priors(state, tables, counts, totals) if learning else state
+
+    def model(self, state: Arrays) -> Lda:
+        return self.lda(state, state["counts"])

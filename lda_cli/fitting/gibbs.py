@@ -1,0 +1,125 @@
+"""Collapsed Gibbs sampling (Griffiths and Steyvers, 2004). An iteration is ten sweeps."""
+
+from functools import cached_property
+
+import numpy as np
+
+from lda_cli import defaults, limits
+from lda_cli.arrays import Array, Arrays, Ints, aligned, padded
+from lda_cli.errors import Problem
+from lda_cli.fitting.collapsed import Collapsed
+from lda_cli.fitting.job import Job
+from lda_cli.fitting.method import OBJECTIVE
+from lda_cli.kernels import gibbs
+from lda_cli.models.base import Model
+from lda_cli.models.lda import Lda
+from lda_cli.passes.blocks import Blocks, token_blocks
+from lda_cli.passes.shard import Shard
+from lda_cli.passes.topics import column_sums, count_tables
+
+ASSIGNED = "assigned"  # the shard state: each token's topic
+START_STREAM, SWEEP_STREAM = 3, 4
+MOST_COUNT = 2**31 - 1
+MOST_DENSE_TOPICS = 256
+AVERAGED_SHARE = 0.3
+
+
+class Gibbs(Collapsed):
+    title = "Gibbs sampling"
+
+    def __init__(self, job: Job, max_iter: int = defaults.GIBBS_ITERATIONS) -> None:
+        super().__init__(job, max_iter, tol=0)
+        self.sweeps = defaults.SWEEPS_AN_ITERATION
+        self.sparse = self.n_topics > MOST_DENSE_TOPICS
+        longest, commonest = self.corpus.lengths.max(), int(self.corpus.word_counts.max())
+        if longest > limits.MOST_SAMPLED_TOKENS or commonest * self.sweeps > MOST_COUNT:
+            raise Problem(
+                f"Gibbs sampling takes documents of up to {limits.MOST_SAMPLED_TOKENS:,} tokens and "
+                f"words of up to {MOST_COUNT // self.sweeps:,} uses; use --method vem or cvb0"
+            )
+        wanted = max(1, round(AVERAGED_SHARE * self.max_iter))
+        self.n_averaged = min(wanted, MOST_COUNT // (commonest * self.sweeps))
+
+    def working_bytes(self) -> int:
+        most_tokens = max(int(documents.lengths().sum()) for documents in self.corpus)
+        if most_tokens > MOST_COUNT:
+            raise Problem("these counts are too large to sample; use --method vem or cvb0")
+        return super().working_bytes() + 40 * most_tokens
+
+    def blocks(self, shard: Shard) -> Blocks:
+        return shard.layout(token_blocks, self.sparse)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """Words x topics. Sweeps change it in place; a resumed run counts it again."""
+        counts = aligned(self.shape, np.int32)
+        for shard in self.passes.shards:
+            gibbs.count(self.blocks(shard).words, shard.read(ASSIGNED), counts)
+        return counts
+
+    def start(self, given: Model | None) -> Arrays:
+        lda = self.given_or_seeded(given)
+        for shard in self.passes.shards:
+            blocks, random = self.blocks(shard), self.settings.random(START_STREAM, shard.index)
+            assigned = shard.write(ASSIGNED, blocks.words.shape, np.uint16)
+            if lda:
+                gibbs.draw_topics(
+                    blocks.words, blocks.documents, lda.emission(self.threads).topics,
+                    self.first_weights(lda, shard), self.n_topics,
+                    random.random(len(assigned), np.float32), assigned,
+                )  # fmt: skip
+            else:
+                assigned[:] = random.integers(self.n_topics, size=len(assigned), dtype=np.uint16)
+        return self.first_priors(lda)
+
+    def step(self, state: Arrays, iteration: int) -> Arrays:
+        shards, state = self.passes.shards, dict(state)
+        totals = state["totals"] if "totals" in state else column_sums(self.counts, self.threads)
+        tally = None
+        if iteration > self.max_iter - self.n_averaged:
+            tally = (
+                padded(state["tally"], dtype=np.int32)
+                if "tally" in state
+                else aligned(self.shape, np.int32)
+            )
+            state |= {
+                "tally": tally,
+                "n_samples": np.array(state.get("n_samples", 0) + self.sweeps),
+            }
+        # A lone shard stays in the kernel for all its sweeps; several take turns, to mix.
+        n_calls, n_sweeps = (1, self.sweeps) if len(shards) == 1 else (self.sweeps, 1)
+        keys = self.settings.random(SWEEP_STREAM, iteration).integers(
+            2**63, size=(n_calls, len(shards))
+        )
+        alpha, tables, log_norms = padded(state["alpha"]), np.zeros(self.n_topics), 0.0
+        sampler = gibbs.SparseSweeps if self.sparse else gibbs.Sweeps
+        for (call, index), key in np.ndenumerate(keys):
+            counts, blocks = self.counts, self.blocks(shards[index])
+            assigned, norms = shards[index].update(ASSIGNED), np.zeros(blocks.n_tiles)
+            by_document = self._document_counts(blocks)
+            sweeps = sampler(
+                blocks, assigned, counts, by_document, totals, alpha, self.n_topics,
+                float(state["eta"]), n_sweeps, int(key), tally, norms,
+            )  # fmt: skip
+            self.threads.together(sweeps.work, blocks.n_tiles)
+            totals = sweeps.totals()
+            if call == n_calls - 1:
+                if self.sparse:
+                    by_document.fill(0)
+                    gibbs.count(blocks.documents, assigned, by_document)
+                tables += count_tables(by_document, state["alpha"], self.threads)
+                log_norms += norms.sum()
+        state |= {"totals": totals, OBJECTIVE: self.objective(state, log_norms)}
+        return state | self.learn_priors(state, tables, self.counts, totals)
+
+    @cached_property
+    def _room(self) -> Array:
+        return aligned((self.corpus.largest_shard[0], self.shape[1]), np.int32)
+
+    def _document_counts(self, blocks: Blocks) -> Ints:
+        return self._room[: blocks.tiles[-1]]
+
+    def model(self, state: Arrays) -> Lda:
+        if "tally" in state:
+            return self.lda(state, state["tally"], int(state["n_samples"]))
+        return self.lda(state, self.counts)

@@ -1,0 +1,59 @@
+"""What a fit is given: its corpus, its settings and the place where its passes run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from lda_cli import defaults
+from lda_cli.arrays import Doubles
+from lda_cli.corpus.corpus import Corpus
+from lda_cli.passes.base import Passes
+from lda_cli.passes.local import LocalPasses, shards_of
+from lda_cli.passes.threads import Threads
+
+T = TypeVar("T")
+
+
+def given_or(value: T | None, default: T) -> T:
+    return default if value is None else value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Everything that a result depends on. None leaves the choice to the method."""
+
+    n_topics: int
+    seed: int = defaults.SEED
+    max_iter: int | None = None
+    tol: float | None = None
+    alpha: float | None = None
+    learn_alpha: str | None = None
+    eta: float | None = None
+    init: str = "auto"
+
+    def first_alpha(self, default: float = defaults.ALPHA) -> Doubles:
+        return np.full(self.n_topics, given_or(self.alpha, default))
+
+    @property
+    def alpha_rule(self) -> str:
+        return self.learn_alpha or "asymmetric"
+
+    def random(self, *purpose: int) -> "np.random.Generator":
+        """An independent stream for each purpose."""
+        return np.random.default_rng([self.seed, *purpose])
+
+
+@dataclass(frozen=True)
+class Job:
+    corpus: Corpus
+    settings: Settings
+    threads: Threads
+    remote: Callable[[Corpus], Passes] | None = None
+
+    def local_passes(self, corpus: Corpus) -> LocalPasses:
+        return LocalPasses(shards_of(corpus), self.threads)
+
+    def passes(self, corpus: Corpus) -> Passes:
+        return self.remote(corpus) if self.remote else self.local_passes(corpus)

@@ -1,0 +1,67 @@
+"""A way to fit a model, as the training loop sees it."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from lda_cli.arrays import Array, Arrays, padded_width
+from lda_cli.fitting.job import Job, given_or
+from lda_cli.models.base import Model
+from lda_cli.passes.base import Passes
+
+OBJECTIVE = "objective"
+
+
+def relative_gain(objectives: Sequence[float]) -> float:
+    """The slides' `converged`."""
+    if len(objectives) < 2:
+        return math.inf
+    return (objectives[-1] - objectives[-2]) / (abs(objectives[-2]) or 1)
+
+
+class Method(ABC):
+    """Its state is a dict of arrays and its shards' state. A checkpoint keeps nothing else.
+
+    Creating a method must be cheap, since a resumed run skips the ones it has finished.
+    """
+
+    title: str
+    logged = True  # false for a warm start
+    wants_memory = False  # whether its shard state is too hot to leave on disk by default
+
+    def __init__(self, job: Job, max_iter: int, tol: float) -> None:
+        """Takes the method's defaults, which the job's settings override."""
+        self.job, self.settings, self.threads = job, job.settings, job.threads
+        self.corpus, self.n_topics = job.corpus, job.settings.n_topics
+        self.max_iter = given_or(self.settings.max_iter, max_iter)
+        self.tol = given_or(self.settings.tol, tol)
+        self.shape = len(self.corpus.vocabulary), padded_width(self.n_topics)
+
+    @cached_property
+    def passes(self) -> Passes:
+        return self.job.passes(self.corpus)
+
+    def working_bytes(self) -> int:
+        """Memory that cannot be shelved: a few copies of the topics, and one shard's arrays."""
+        n_documents, n_entries = self.corpus.largest_shard
+        return (24 * self.shape[0] + 20 * n_documents) * self.shape[1] + 40 * n_entries
+
+    @abstractmethod
+    def start(self, given: Model | None) -> Arrays:
+        """The first state, from --init's model or the warm start's, or else from the seed."""
+
+    @abstractmethod
+    def step(self, state: Arrays, iteration: int) -> Arrays:
+        """The state after this iteration (from 1), with its OBJECTIVE. Leaves `state` intact."""
+
+    @abstractmethod
+    def model(self, state: Arrays) -> Model: ...
+
+    def is_done(self, objectives: Sequence[float]) -> bool:
+        settled = self.tol > 0 and abs(relative_gain(objectives)) <= self.tol
+        return settled or len(objectives) >= self.max_iter
+
+    def document_weights(self, state: Arrays, model: Model) -> Iterator[Array]:
+        """The training documents' topic weights, a shard at a time."""
+        return (model.infer(documents, self.threads).weights for documents in self.corpus)

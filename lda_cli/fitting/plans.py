@@ -1,0 +1,21 @@
+"""The methods that each of `est`'s --method choices runs."""
+
+from lda_cli.fitting.cvb0 import Cvb0
+from lda_cli.fitting.gibbs import Gibbs
+from lda_cli.fitting.job import Job
+from lda_cli.fitting.method import Method
+from lda_cli.fitting.online import Online
+from lda_cli.fitting.vem import LdaEm
+from lda_cli.fitting.warm import warm_start
+
+
+def lda_plan(job: Job, method: str = "vem") -> list[Method]:
+    match method:
+        case "gibbs":
+            return [Gibbs(job)]
+        case "cvb0":
+            return [Cvb0(job)]
+        case "online":
+            return [Online(job)]
+        case _:
+            return [*warm_start(job), LdaEm(job)]

@@ -1,0 +1,85 @@
+"""Variational EM, for any model whose E-step is LDA's."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from lda_cli import defaults
+from lda_cli.arrays import Array, Arrays, Doubles
+from lda_cli.fitting.job import Job
+from lda_cli.fitting.method import OBJECTIVE, Method
+from lda_cli.fitting.priors import fit_alpha
+from lda_cli.fitting.starts import topics_from
+from lda_cli.models.base import Model
+from lda_cli.models.lda import Lda
+from lda_cli.passes.estep import Effort, EStep, read_gamma
+from lda_cli.passes.topics import Emission, log_topics
+
+FROM_SCRATCH = Effort(soft_steps=2, max_steps=20, tolerance=1e-2)
+FROM_PREVIOUS = Effort(soft_steps=0, max_steps=10, tolerance=1e-2)
+
+# How an iteration begins each document. Restarting gamma escapes poor topics, but can lower the
+# objective; going on from the previous gamma cannot, except by rounding at the optimum.
+RESTART, CARRY, STALLED = 0, 1, 2
+
+
+class VariationalEm(Method):
+    """The objective is the bound plus the state's `log_prior`. It never falls."""
+
+    title = "EM"
+
+    def __init__(self, job: Job) -> None:
+        self.warm = job.settings.init == "auto"
+        tol = defaults.WARM_EM_TOLERANCE if self.warm else defaults.EM_TOLERANCE
+        super().__init__(job, defaults.EM_ITERATIONS, tol)
+
+    @abstractmethod
+    def emission(self, state: Arrays) -> Emission: ...
+
+    @abstractmethod
+    def maximise(self, state: Arrays, statistics: Doubles) -> Arrays:
+        """The model's new arrays but alpha, and their `log_prior`."""
+
+    def step(self, state: Arrays, iteration: int) -> Arrays:
+        mode, previous = int(state.get("mode", RESTART)), state.get(OBJECTIVE, -np.inf)
+        if mode == STALLED:
+            return state
+        emission = self.emission(state)
+        while True:
+            effort = FROM_PREVIOUS if mode == CARRY else FROM_SCRATCH
+            visit = EStep(emission, state["alpha"], effort, from_previous=mode == CARRY)
+            results, statistics = self.passes.sum(visit, emission.topics.shape)
+            bounds, log_thetas = zip(*results, strict=True)
+            if not (objective := sum(bounds) + state["log_prior"]) < previous:
+                break
+            self.passes.discard()
+            if (mode := mode + 1) == STALLED:
+                return state | {"mode": np.array(STALLED)}
+        del emission, visit
+        mean_log_theta = np.sum(log_thetas, axis=0) / np.count_nonzero(self.corpus.lengths)
+        return state | self.maximise(state, statistics) | {
+            "alpha": fit_alpha(state["alpha"], mean_log_theta, self.settings.alpha_rule),
+            "mode": np.array(CARRY if self.warm else mode),
+            OBJECTIVE: np.array(objective),
+        }  # fmt: skip
+
+    def document_weights(self, state: Arrays, model: Model) -> Iterator[Array]:
+        return self.passes.map(partial(read_gamma, state["alpha"]))
+
+
+class LdaEm(VariationalEm):
+    def start(self, given: Model | None) -> Arrays:
+        lda = topics_from(self.job, given)
+        return lda.arrays() | {"log_prior": lda.eta * lda.log_beta.sum(dtype=np.float64)}
+
+    def emission(self, state: Arrays) -> Emission:
+        return Emission.from_logs(state["log_beta"], self.threads)
+
+    def maximise(self, state: Arrays, statistics: Doubles) -> Arrays:
+        log_beta, total = log_topics(statistics, self.n_topics, float(state["eta"]), self.threads)
+        return {"log_beta": log_beta, "log_prior": state["eta"] * total}
+
+    def model(self, state: Arrays) -> Lda:
+        return Lda.of(state, self.corpus.vocabulary)

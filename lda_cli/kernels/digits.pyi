@@ -1,0 +1,6 @@
+from lda_cli.arrays import Doubles, Floats, Ints
+
+def fixed(
+    values: Doubles, decimals: int, separator: bytes, widths: Ints | None = None
+) -> list[str]: ...
+def proportions(values: Floats, separator: int) -> list[str]: ...

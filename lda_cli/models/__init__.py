@@ -1,0 +1,1 @@
+"""A file per model: its parameters, its M-step, and how it infers a document."""

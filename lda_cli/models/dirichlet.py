@@ -1,0 +1,43 @@
+"""Models whose documents draw their topic proportions from a Dirichlet prior."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from lda_cli.arrays import Array, Doubles, Ints, row_runs
+from lda_cli.corpus.documents import Documents
+from lda_cli.models.base import Inference, Model
+from lda_cli.passes.estep import Effort, fit_documents
+from lda_cli.passes.threads import Threads
+from lda_cli.passes.topics import Emission
+
+INFERENCE = Effort(soft_steps=2, max_steps=100, tolerance=1e-3)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DirichletModel(Model):
+    alpha: Doubles
+
+    @abstractmethod
+    def emission_for(self, documents: Documents, threads: Threads) -> tuple[Documents, Emission]:
+        """B, and the same entries with their rows of B in place of words."""
+
+    @abstractmethod
+    def classic_terms(self, documents: Documents) -> tuple[Doubles, Doubles | None]:
+        """For each entry, its log weights and, if they are unnormalised, their normalisers."""
+
+    def infer(self, documents: Documents, threads: Threads, *, assign: bool = False) -> Inference:
+        documents, emission = self.emission_for(documents, threads)
+        fitted = fit_documents(documents.merged(), emission, self.alpha, INFERENCE, threads)
+        assignments = most_likely(documents, emission.topics, fitted.weights) if assign else None
+        gamma = fitted.mass[:, : self.n_topics] + self.alpha.astype(np.float32)
+        return Inference(gamma, fitted.bounds, assignments)
+
+
+def most_likely(documents: Documents, topics: Array, weights: Array) -> Ints:
+    """For each entry, the topic with the largest topics[word] * weights[document]."""
+    rows, best = documents.rows(), np.empty(len(documents.words), np.int32)
+    for run in row_runs(len(best), topics.shape[1]):
+        best[run] = (topics[documents.words[run]] * weights[rows[run]]).argmax(axis=1)
+    return best

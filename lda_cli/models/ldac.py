@@ -1,0 +1,72 @@
+"""Models as text: PREFIX.beta, .tau and .pi hold logs, a topic a line; PREFIX.other holds alpha."""
+
+from pathlib import Path
+
+import numpy as np
+
+from lda_cli import limits
+from lda_cli.arrays import Doubles
+from lda_cli.corpus.files import text_lines
+from lda_cli.errors import BadFile
+from lda_cli.models.lda import LOG_ZERO
+
+SEPARATORS = str.maketrans(",;", "  ")
+
+
+def beside(prefix: Path, suffix: str) -> Path:
+    return Path(f"{prefix}.{suffix}")
+
+
+def _read_rows(path: Path, least: float, most: float, noun: str, width: int = 0) -> Doubles:
+    rows: list[Doubles] = []
+    for number, line in text_lines(path):
+        if not (fields := line.translate(SEPARATORS).split()):
+            continue
+        try:
+            row = np.array(fields, np.float64)
+        except ValueError as error:
+            raise BadFile(path, number, str(error)[:80]) from None
+        if not least <= row.min() <= row.max() <= most:
+            raise BadFile(path, number, f"every value must be {noun}, from {least:g} to {most:g}")
+        if len(row) != (width := width or len(row)):
+            raise BadFile(path, number, f"{len(row):,} values where {width:,} were expected")
+        rows.append(row)
+    if not rows:
+        raise BadFile(path, 1, "it holds no numbers")
+    return np.stack(rows)
+
+
+def read_logs(path: Path, most: float = 30) -> Doubles:
+    """The matrix, turned so that it has a row for each word."""
+    logs = _read_rows(path, -np.inf, most, "a log")
+    logs[logs < -1e9] = LOG_ZERO
+    return np.ascontiguousarray(logs.T)
+
+
+def read_log_beta(prefix: Path) -> Doubles:
+    return read_logs(beside(prefix, "beta"), most=0)
+
+
+def read_gamma(path: Path, n_topics: int) -> Doubles:
+    return _read_rows(path, 1e-10, 1e20, "a gamma", n_topics)
+
+
+def read_alpha(prefix: Path, shape: tuple[int, ...]) -> float:
+    """Alpha from PREFIX.other, which must agree with the V x K matrix beside it."""
+    path, alpha = beside(prefix, "other"), None
+    sizes = {"num_terms": shape[0], "num_topics": shape[1]}
+    for number, line in text_lines(path):
+        if not (fields := line.lower().translate(SEPARATORS).split()):
+            continue
+        try:
+            (key,), value = fields[:-1], float(fields[-1])
+        except ValueError:
+            raise BadFile(path, number, "expected a name and a number") from None
+        if value != sizes.get(key, value):
+            raise BadFile(path, number, f"{key} is {value:g}, but the matrix has {sizes[key]}")
+        least, most = limits.PRIOR_RANGE
+        if key == "alpha" and not least <= (alpha := value) <= most:
+            raise BadFile(path, number, f"alpha must be from {least:g} to {most:g}")
+    if alpha is None:
+        raise BadFile(path, None, "it gives no alpha")
+    return alpha

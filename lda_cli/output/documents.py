@@ -1,0 +1,87 @@
+"""A row for each document: its id, its topics, then further columns."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from lda_cli.arrays import Array, row_runs
+from lda_cli.corpus.labels import Label, Labels, labels_or_numbers
+from lda_cli.kernels import digits
+from lda_cli.output.text import json_line, no_formula, sheet_cell
+
+
+@dataclass(frozen=True)
+class Rows:
+    values: Array
+    columns: dict[str, Sequence[Any]] = field(default_factory=dict)
+
+
+def csv_cell(text: str) -> str:
+    text = no_formula(text)
+    return '"' + text.replace('"', '""') + '"' if any(c in text for c in ',"\r\n') else text
+
+
+@dataclass(frozen=True)
+class DocumentTable:
+    labels: Labels | None
+    n_documents: int
+    are_proportions: bool  # then each printed row sums to exactly 1
+
+    def _numbers(self, values: Array, separator: str) -> list[str]:
+        if self.are_proportions:
+            return digits.proportions(values.astype(np.float32, copy=False), ord(separator))
+        return digits.fixed(values.astype(np.float64), 6, separator.encode())
+
+    def _pieces(self, parts: Iterable[Rows]) -> Iterator[tuple[list[Label], Rows]]:
+        labels = labels_or_numbers(self.labels, self.n_documents)
+        for part in parts:
+            for run in row_runs(*part.values.shape):
+                columns = {name: column[run] for name, column in part.columns.items()}
+                yield list(islice(labels, run.stop - run.start)), Rows(part.values[run], columns)
+
+    def delimited(self, parts: Iterable[Rows], separator: str = "\t") -> Iterator[str]:
+        cell = sheet_cell if separator == "\t" else csv_cell
+        own = self.labels.survey(self.n_documents) if self.labels else []
+        for index, (labels, rows) in enumerate(self._pieces(parts)):
+            if index == 0:
+                names = ["doc", *(f"topic{k}" for k in range(rows.values.shape[1])), *rows.columns]
+                names += [f"source_{name}" if name in names else name for name in own]
+                yield separator.join(map(cell, names)) + "\n"
+            ids = [label.id for label in labels]
+            columns = [[_text(value) for value in column] for column in rows.columns.values()]
+            columns += [[label.text_of(name) for label in labels] for name in own]
+            yield "\n".join(
+                map(
+                    "".join,
+                    zip(
+                        map(cell, ids) if self.labels else ids,
+                        self._numbers(rows.values, separator),
+                        *([separator + cell(text) for text in column] for column in columns),
+                        strict=True,
+                    ),
+                )
+            )
+            yield "\n"
+
+    def json_lines(self, parts: Iterable[Rows]) -> Iterator[str]:
+        for labels, rows in self._pieces(parts):
+            lines = []
+            for d, numbers in enumerate(self._numbers(rows.values, ",")):
+                more = {name: column[d] for name, column in rows.columns.items()}
+                more |= {"columns": labels[d].columns} if labels[d].columns else {}
+                ending = f", {json_line(more)[1:]}" if more else "}"
+                lines.append(
+                    f'{{"doc": {json_line(labels[d].id)}, "topics": [{numbers[1:]}]{ending}\n'
+                )
+            yield "".join(lines)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.6f}"
+    if isinstance(value, list):
+        return " ".join(map(_text, value))
+    return ":".join(map(str, value)) if isinstance(value, tuple) else str(value)

@@ -1,0 +1,1 @@
+"""Where a pass over the documents runs, and the orderings and steps that passes share."""

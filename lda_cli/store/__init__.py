@@ -1,0 +1,1 @@
+"""What is kept on disk: model folders, checkpoints and shards, all as named arrays."""

@@ -1,0 +1,119 @@
+"""Arrays that are as large as the corpus: in memory while they fit, then in a temporary file."""
+
+import dataclasses
+import errno
+import mmap
+import tempfile
+import weakref
+from functools import cached_property
+from typing import IO, Any, Generic, TypeVar
+
+import numpy as np
+
+from lda_cli.arrays import Array
+from lda_cli.errors import Problem
+from lda_cli.machine import usable_memory
+
+T = TypeVar("T")
+
+# Mapped shards are about as fast as resident ones, so only --memory buys more than this.
+USUAL_ALLOWANCE = 256 << 20
+PROGRAM_BYTES = 60 << 20
+
+
+def size_in_words(n_bytes: float) -> str:
+    return f"{n_bytes / 2**30:.1f} GB" if n_bytes >= 2**30 else f"{n_bytes / 2**20:.0f} MB"
+
+
+class Shelf:
+    def __init__(self, budget: int | None = None) -> None:
+        self.stated = budget is not None
+        self.budget = budget or usable_memory()
+        self.allowance = min(self.budget // 8, USUAL_ALLOWANCE)
+        self.held = 0
+
+    def reserve(self, working_bytes: float, *, generous: bool = False) -> None:
+        """Refuse a job whose working memory is over budget; shelve in what it leaves."""
+        need = working_bytes + PROGRAM_BYTES + self.held
+        if need > self.budget:
+            source = "--memory allows" if self.stated else "this machine has"
+            raise Problem(
+                f"this job needs about {size_in_words(need)} of memory, and {source} "
+                f"{size_in_words(self.budget)}; use fewer topics or words, or more memory"
+            )
+        spare = self.held + int(self.budget - need) // 2
+        self.allowance = spare if self.stated or generous else min(spare, USUAL_ALLOWANCE)
+
+    def keep(self, value: T) -> "Shelved[T]":
+        """Take an array, or a dataclass with array fields."""
+        arrays = _arrays_of(value)
+        size = sum(array.nbytes for array in arrays.values())
+        if self.held + size > self.allowance:
+            spilled = {name: self._spill(array) for name, array in arrays.items()}
+            return Shelved(_with_arrays(value, dict.fromkeys(arrays)), spilled)
+        shelved = Shelved(value, {})
+        self.held += size
+        weakref.finalize(shelved, self._release, size)
+        return shelved
+
+    def _release(self, size: int) -> None:
+        self.held -= size
+
+    @cached_property
+    def _file(self) -> IO[bytes]:
+        file = tempfile.TemporaryFile(prefix="lda-cli-")  # noqa: SIM115
+        weakref.finalize(self, file.close)
+        return file
+
+    def _spill(self, array: Array) -> "_Spilled":
+        # Writing, not just extending, claims the disk space: a mapped hole could fail with SIGBUS.
+        end = self._file.seek(0, 2)
+        offset = self._file.seek(end + -end % mmap.ALLOCATIONGRANULARITY)
+        try:
+            self._file.write(np.ascontiguousarray(array).data)
+            self._file.flush()
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            raise Problem(
+                f"no room for shards in {tempfile.gettempdir()}; set TMPDIR to a larger disk"
+            ) from error
+        return _Spilled(self, offset, array.dtype, array.shape)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Spilled:
+    shelf: Shelf
+    offset: int
+    dtype: np.dtype[Any]
+    shape: tuple[int, ...]
+
+    def load(self) -> Array:
+        if 0 in self.shape:
+            return np.empty(self.shape, self.dtype)
+        return np.asarray(np.memmap(self.shelf._file, self.dtype, "r+", self.offset, self.shape))
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Shelved(Generic[T]):
+    value: T
+    spilled: dict[str, _Spilled]
+
+    def load(self) -> T:
+        """Writes to the result last. Its pages leave the process when it is dropped."""
+        if not self.spilled:
+            return self.value
+        return _with_arrays(self.value, {name: s.load() for name, s in self.spilled.items()})
+
+
+def _arrays_of(value: Any) -> dict[str, Array]:
+    if isinstance(value, np.ndarray):
+        return {"": value}
+    fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return {name: array for name, array in fields.items() if isinstance(array, np.ndarray)}
+
+
+def _with_arrays(value: T, arrays: dict[str, Any]) -> T:
+    whole: Any = value
+    result: T = arrays[""] if "" in arrays else dataclasses.replace(whole, **arrays)
+    return result
