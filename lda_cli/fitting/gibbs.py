@@ -34,7 +34,7 @@ class Gibbs(Collapsed):
         longest, commonest = self.corpus.lengths.max(), int(self.corpus.word_counts.max())
         if longest > limits.MOST_SAMPLED_TOKENS or commonest * self.sweeps > MOST_COUNT:
             raise Problem(
-                f"Gibbs sampling takes documents of up to {limits.MOST_SAMPLED_TOKENS:,} tokens and "
+                f"Gibbs takes documents of up to {limits.MOST_SAMPLED_TOKENS:,} tokens and "
                 f"words of up to {MOST_COUNT // self.sweeps:,} uses; use --method vem or cvb0"
             )
         wanted = max(1, round(AVERAGED_SHARE * self.max_iter))

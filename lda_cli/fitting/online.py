@@ -68,7 +68,7 @@ class Online(Method):
             add_statistics(
                 shards[index], emission, fitted.ratios, fitted.weights, self.threads, statistics
             )
-            # A batch counts for its tokens, so one of a few short documents moves the topics little.
+            # A batch counts for its tokens, so a few short documents move the topics little.
             rate = min(1, step_size(n_updates) * len(shards) * lengths.sum() / self.corpus.n_tokens)
             self._blend(counts, statistics, rate, self.corpus.n_tokens / lengths.sum())
             log_beta, _ = log_topics(counts, self.n_topics, float(state["eta"]), self.threads)

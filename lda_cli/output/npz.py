@@ -14,4 +14,5 @@ def write_npz(file: BinaryIO, saved: SavedModel) -> None:
         "vocabulary": np.array(model.vocabulary.words),
         "doc_topic": saved.kept.doc_topic if saved.kept else np.zeros((0, model.n_topics)),
     }
-    np.savez(file, **arrays | model.exports())
+    arrays.update(model.exports())
+    np.savez(file, **arrays)

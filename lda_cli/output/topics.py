@@ -79,7 +79,8 @@ def tsv_format(heaps: list[Heap]) -> Iterator[str]:
         yield f"{owner}\trank\tword\tweight"
         for heap in heaps:
             for rank, (word, weight) in enumerate(heap.words, 1):
-                yield f"{sheet_cell(heap.name) or heap.number}\t{rank}\t{tsv_cell(word)}\t{weight:.6g}"
+                name = sheet_cell(heap.name) or heap.number
+                yield f"{name}\t{rank}\t{tsv_cell(word)}\t{weight:.6g}"
         return
     names = list(
         {name: 0 for heap in heaps for label, _ in heap.documents for name in label.columns}
