@@ -101,6 +101,14 @@ class Model(ABC):
         weights: Doubles = np.exp(self.log_word_topic()[words, topic], dtype=np.float64)
         return weights
 
+    def entry_topics(self, documents: Documents, threads: Threads) -> tuple[Doubles, Ints]:
+        """A matrix of p(word | topic), given the tag if there is one, and each entry's row."""
+        return self._word_topic, documents.words
+
+    @cached_property
+    def _word_topic(self) -> Doubles:
+        return self.word_topic()
+
     def rankings(self) -> dict[str, Array]:
         """For each kind of heap, by its prefix, a V x heaps matrix that orders the words."""
         return {"Topic": self.log_word_topic()}
@@ -108,6 +116,10 @@ class Model(ABC):
     def word_tag(self) -> Array:
         """V x T: p(word | tag)."""
         raise Problem("this model has no tags")
+
+    def tag_tokens(self) -> Doubles | None:
+        """K x T: the training tokens of each topic and tag, if the model has tags."""
+        return self.arrays().get("tag_counts")
 
     def under_tag(self, tag: int) -> "Model":
         """The topics as they are for the words of one tag."""

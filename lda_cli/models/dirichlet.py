@@ -27,6 +27,13 @@ class DirichletModel(Model):
     def classic_terms(self, documents: Documents) -> tuple[Doubles, Doubles | None]:
         """For each entry, its log weights and, if they are unnormalised, their normalisers."""
 
+    def entry_topics(self, documents: Documents, threads: Threads) -> tuple[Doubles, Ints]:
+        if not self.tagged:
+            return super().entry_topics(documents, threads)
+        documents, emission = self.emission_for(documents, threads)
+        scales = np.exp(emission.log_scales)[:, None]
+        return emission.topics[:, : self.n_topics] * scales, documents.words
+
     def infer(self, documents: Documents, threads: Threads, *, assign: bool = False) -> Inference:
         documents, emission = self.emission_for(documents, threads)
         fitted = fit_documents(documents.merged(), emission, self.alpha, INFERENCE, threads)

@@ -1,0 +1,43 @@
+"""The scores that `eval` and `choose-k` give a model."""
+
+from dataclasses import dataclass
+
+from lda_cli import defaults
+from lda_cli.analysis.coherence import coherence, diversity
+from lda_cli.analysis.heaps import best_rows
+from lda_cli.analysis.perplexity import Completion, complete
+from lda_cli.arrays import Array, Doubles, Ints
+from lda_cli.corpus.corpus import Corpus
+from lda_cli.models.base import Model
+from lda_cli.passes.threads import Threads
+
+
+@dataclass(frozen=True)
+class Quality:
+    heaps: Ints
+    topic_npmi: Doubles
+    completion: Completion | None  # None if the model gives words no probability
+
+    @property
+    def npmi(self) -> float:
+        return float(self.topic_npmi.mean())
+
+    @property
+    def diversity(self) -> float:
+        return diversity(self.heaps)
+
+
+def evaluate(
+    model: Model,
+    word_counts: Array | None,
+    test: Corpus,
+    reference: Corpus,
+    threads: Threads,
+    seed: int,
+    n_words: int = defaults.HEAP_WORDS,
+) -> Quality:
+    """Perplexity is measured on `test`, and coherence on `reference`."""
+    heaps = best_rows(model.rankings()["Topic"], n_words)
+    topic_npmi = coherence(heaps, reference)
+    completion = complete(model, test, word_counts, seed, threads) if model.probabilistic else None
+    return Quality(heaps, topic_npmi, completion)

@@ -1,0 +1,37 @@
+"""`eval`'s scores, as text or JSON."""
+
+from collections.abc import Iterator
+
+from lda_cli.analysis.quality import Quality
+from lda_cli.corpus.vocabulary import Vocabulary
+from lda_cli.output.heaps import Fields
+from lda_cli.output.text import json_line
+
+
+def text_format(quality: Quality, vocabulary: Vocabulary) -> Iterator[str]:
+    if quality.completion:
+        yield f"perplexity  {quality.completion.perplexity:.2f}"
+    yield f"npmi        {quality.npmi:.4f}"
+    yield f"diversity   {quality.diversity:.4f}"
+    yield ""
+    yield "topic     npmi  words"
+    for topic, words in enumerate(Fields(vocabulary).of(quality.heaps)):
+        yield f"{topic:5}  {quality.topic_npmi[topic]:7.4f}  {' '.join(words)}"
+
+
+def json_format(quality: Quality, vocabulary: Vocabulary) -> Iterator[str]:
+    completion = quality.completion
+    topics = zip(quality.topic_npmi.tolist(), quality.heaps.tolist(), strict=True)
+    yield json_line(
+        {
+            "perplexity": completion and completion.perplexity,
+            "npmi": quality.npmi,
+            "diversity": quality.diversity,
+            "predicted_tokens": completion and completion.n_tokens,
+            "unseen_tokens": completion and completion.n_unseen,
+            "topics": [
+                {"topic": topic, "npmi": npmi, "words": [vocabulary.words[w] for w in heap]}
+                for topic, (npmi, heap) in enumerate(topics)
+            ],
+        }
+    )
