@@ -1,19 +1,28 @@
 """Choosing the number of topics, by fitting each candidate and scoring it on held-out text."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lda_cli import defaults
+from lda_cli.analysis.coherence import coherence
+from lda_cli.analysis.geometry import clusters, overlaps
 from lda_cli.analysis.health import dead_topics
-from lda_cli.analysis.perplexity import Completion
-from lda_cli.analysis.quality import Quality, evaluate
+from lda_cli.analysis.heaps import best_rows
+from lda_cli.analysis.perplexity import Completion, complete
+from lda_cli.analysis.quality import Quality
+from lda_cli.arrays import Arrays, Doubles
 from lda_cli.corpus.corpus import Corpus
-from lda_cli.fitting.job import Job
+from lda_cli.events import note
+from lda_cli.fitting.job import Job, Settings
 from lda_cli.fitting.loop import train
 from lda_cli.fitting.plans import lda_plan
+from lda_cli.models.base import Model
+from lda_cli.models.lda import Lda, safe_log
 
 LEAST_GAIN = 0.01  # of perplexity, for more topics to be worth having
+MOST_MERGED = 2000  # topics; merging takes time in their cube
 
 
 @dataclass(frozen=True)
@@ -24,16 +33,56 @@ class Trial:
     completion: Completion
 
 
-def try_topics(job: Job, method: str, test: Corpus) -> Trial:
-    """Fit the job as `est` would, and score it on `test`."""
-    fitted, tokens = train(lda_plan(job, method)), np.zeros(job.settings.n_topics)
-    model, corpus = fitted.model, job.corpus
-    for documents, weights in zip(corpus, fitted.document_weights(), strict=True):
-        tokens += documents.lengths() @ model.proportions(weights)
-    quality = evaluate(model, corpus.word_counts, test, corpus, job.threads, job.settings.seed)
-    assert quality.completion is not None
-    n_dead = len(dead_topics(tokens / tokens.sum()))
-    return Trial(model.n_topics, n_dead, quality, quality.completion)
+@dataclass(frozen=True)
+class _Fit:
+    model: Model
+    tokens: Doubles  # of each topic
+    completion: Completion
+
+    def merged_to(self, settings: Settings) -> Lda:
+        word_topic, arrays = self.model.word_topic(), self.model.arrays()
+        members = clusters(overlaps(word_topic), self.tokens, settings.n_topics)
+        mixes = members * (self.tokens[:, None] + 1e-9)
+        log_beta = safe_log(word_topic @ (mixes / mixes.sum(axis=0))).astype(np.float32)
+        free = settings.alpha_rule == "asymmetric"
+        alpha = arrays["alpha"] @ members if free else settings.first_alpha()
+        merged: Arrays = {"log_beta": log_beta, "alpha": alpha}
+        return Lda.of(arrays | merged, self.model.vocabulary)
+
+
+def try_sizes(job: Job, sizes: list[int], method: str, test: Corpus) -> list[Trial]:
+    """Fit each number of topics as `est` would, and score it on `test`.
+
+    A fit that joins two themes by bad luck would make its K look too small. So each K also gets
+    a start from the next larger fit, merged down, when that already predicts better.
+    """
+    corpus, threads, seed = job.corpus, job.threads, job.settings.seed
+
+    def score(model: Model) -> Completion:
+        return complete(model, test, corpus.word_counts, seed, threads)
+
+    def fit(settings: Settings, start: Model | None = None) -> _Fit:
+        end = train(lda_plan(replace(job, settings=settings), method), start)
+        tokens = np.zeros(settings.n_topics)
+        for documents, weights in zip(corpus, end.document_weights(), strict=True):
+            tokens += documents.lengths() @ end.model.proportions(weights)
+        return _Fit(end.model, tokens, score(end.model))
+
+    trials, larger = [], None
+    for size in sorted(sizes, reverse=True):
+        note(f"Fitting K = {size}.")
+        best = fit(settings := replace(job.settings, n_topics=size))
+        if larger and larger.model.n_topics <= MOST_MERGED:
+            start = larger.merged_to(settings)
+            if score(start).perplexity < best.completion.perplexity:
+                note(f"Fitting K = {size} again, from the topics of K = {larger.model.n_topics}.")
+                best = min(best, fit(settings, start), key=lambda f: f.completion.perplexity)
+        heaps = best_rows(best.model.rankings()["Topic"], defaults.HEAP_WORDS)
+        quality = Quality(heaps, coherence(heaps, corpus), best.completion)
+        n_dead = len(dead_topics(best.tokens / best.tokens.sum()))
+        trials.append(Trial(size, n_dead, quality, best.completion))
+        larger = best
+    return trials[::-1]
 
 
 def best_of(trials: list[Trial]) -> Trial:

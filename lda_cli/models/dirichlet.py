@@ -31,8 +31,8 @@ class DirichletModel(Model):
         if not self.tagged:
             return super().entry_topics(documents, threads)
         documents, emission = self.emission_for(documents, threads)
-        scales = np.exp(emission.log_scales)[:, None]
-        return emission.topics[:, : self.n_topics] * scales, documents.words
+        scales: Doubles = np.exp(emission.log_scales)[:, None]
+        return scales * emission.topics[:, : self.n_topics], documents.words
 
     def infer(self, documents: Documents, threads: Threads, *, assign: bool = False) -> Inference:
         documents, emission = self.emission_for(documents, threads)

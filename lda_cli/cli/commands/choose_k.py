@@ -11,7 +11,7 @@ PLOT_FORMATS = ("png", "svg", "pdf")
 
 
 def _sizes(ctx: click.Context, param: click.Parameter, text: str) -> list[int]:
-    size = click.IntRange(1, limits.MOST_TOPICS)
+    size: Any = click.IntRange(1, limits.MOST_TOPICS)
     if not (fields := text.replace(",", " ").split()):
         raise click.BadParameter("give numbers such as 10,20,50.")
     return sorted({size.convert(field, param, ctx) for field in fields})
@@ -57,7 +57,7 @@ def command(
     **given: Any,
 ) -> None:
     """Fit LDA to part of CORPUS with each number of topics, and recommend one."""
-    from lda_cli.analysis.choice import recommend, try_topics
+    from lda_cli.analysis.choice import recommend, try_sizes
     from lda_cli.analysis.splits import hold_out
     from lda_cli.cli import writing
     from lda_cli.corpus.reading import Source, read_corpus
@@ -78,11 +78,8 @@ def command(
     training, test = hold_out(whole, holdout, given["seed"])
     del whole
     note(f"Training on {training.n_documents:,} documents and testing on {test.n_documents:,}.")
-    trials, pool = [], Threads(threads)
-    for size in reversed(sizes):  # one that cannot fit in memory is refused before any work
-        note(f"Fitting K = {size}.")
-        job = Job(training, Settings(n_topics=size, **given), pool)
-        trials.insert(0, try_topics(job, method, test))
+    job = Job(training, Settings(n_topics=max(sizes), **given), Threads(threads))
+    trials = try_sizes(job, sizes, method, test)
     chosen = recommend(trials)
     for reason in choice.reasons(trials, chosen):
         note(reason)

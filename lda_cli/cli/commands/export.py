@@ -10,9 +10,9 @@ from lda_cli.cli import options
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["npz", "lda-c", "doc-topics"]),
+    type=click.Choice(["npz", "lda-c", "doc-topics", "pyldavis"]),
     required=True,
-    help="doc-topics is TSV, or CSV if PATH ends in .csv; lda-c makes a folder.",
+    help="doc-topics is TSV, or CSV if PATH ends in .csv; lda-c makes a folder; pyldavis is JSON.",
 )
 @click.option(
     "-o", "--output", type=options.PATH, required=True, help="Where to write; - is stdout."
@@ -37,7 +37,7 @@ def command(
     from lda_cli.cli import applying, writing
     from lda_cli.cli.new_corpus import corpus_for
     from lda_cli.models.saved import load_model
-    from lda_cli.output import ldac
+    from lda_cli.output import ldac, pyldavis
     from lda_cli.output.documents import DocumentTable, Rows
     from lda_cli.output.npz import write_npz
 
@@ -49,6 +49,8 @@ def command(
     if form == "npz":
         with writing.opened(output) as file:
             write_npz(file, saved)
+    elif form == "pyldavis":
+        writing.write_text(output, pyldavis.arguments(saved))
     elif form == "doc-topics":
         training = saved.training
         table = DocumentTable(training.labels, len(training.doc_topic), saved.model.probabilistic)
