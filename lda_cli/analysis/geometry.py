@@ -7,7 +7,7 @@ from lda_cli.arrays import Array, Doubles, row_runs
 LAYOUT_STEPS = 300
 LAYOUT_WORK = 300_000_000  # pairs of topics times steps
 COVERED = 0.3  # the share of the map that the topics' discs fill
-LEAST_RADIUS = 0.3  # of an average topic's
+LEAST_RADIUS = 0.6  # of an average topic's
 
 
 def overlaps(word_topic: Array) -> Doubles:

@@ -1,0 +1,52 @@
+from pathlib import Path
+
+import click
+
+from lda_cli.cli import options
+
+
+@click.command(epilog="Example: lda-cli report notices.model -o notices.html")
+@options.model
+@click.option(
+    "-o", "--output", type=options.PATH, required=True, help="The page to write; - is stdout."
+)
+@click.option(
+    "-n", "--words", "n_words", type=click.IntRange(1, 100), default=15, show_default=True,
+    help="Words shown for each topic.",
+)  # fmt: skip
+@click.option(
+    "--docs", "n_documents", type=click.IntRange(0, 100), default=8, show_default=True,
+    help="Top documents shown for each topic.",
+)  # fmt: skip
+@click.option(
+    "--no-snippets", is_flag=True,
+    help="Leave out the documents' text, their columns, and groups by free text such as titles.",
+)  # fmt: skip
+@click.option("--title", show_default="the model's name", help="The page's heading.")
+@options.force
+@options.quiet
+def command(
+    model: Path,
+    output: Path,
+    n_words: int,
+    n_documents: int,
+    no_snippets: bool,
+    title: str | None,
+    force: bool,
+) -> None:
+    """Write a page for exploring MODEL: one HTML file that works offline."""
+    from lda_cli.cli import writing
+    from lda_cli.events import note, progress
+    from lda_cli.models.saved import load_model
+    from lda_cli.output.report.contents import contents
+    from lda_cli.output.report.page import page
+
+    writing.check_free(output, force, model)
+    saved = load_model(model)
+    with progress("Building the report"):
+        shown = contents(saved, n_words, n_documents, snippets=not no_snippets)
+    writing.write_text(output, [page(title or model.resolve().name, shown)])
+    if not writing.is_stdout(output):
+        note(f"Wrote {output}.")
+    if shown["hasText"]:
+        note("It holds snippets of the documents' text; --no-snippets leaves them out.")

@@ -1,0 +1,178 @@
+"""Everything that the page shows, as plain values."""
+
+from typing import Any
+
+import numpy as np
+
+from lda_cli import defaults
+from lda_cli.analysis.geometry import clusters, overlaps, topic_map
+from lda_cli.analysis.prevalence import prevalences
+from lda_cli.analysis.relevance import LAMBDAS, Usage
+from lda_cli.arrays import Array, Ints
+from lda_cli.corpus.labels import Label
+from lda_cli.errors import Problem
+from lda_cli.events import progress
+from lda_cli.models.base import Model
+from lda_cli.models.saved import SavedModel, Training
+from lda_cli.output.text import printable
+from lda_cli.output.topics import Heap, add_documents, tag_heaps, topic_heaps
+
+Json = dict[str, Any]
+
+MOST_TOPICS = 3000
+MOST_SEARCHED_WORDS = 100_000
+MOST_TAGS = 100
+TOPICS_A_WORD = 8
+LEAST_PERCENT = 2  # of a word's tokens, for a search to find it in a topic
+N_FAMILIES = 8  # one for each of the page's colours
+LONGEST_VALUE = 120
+
+
+def contents(saved: SavedModel, n_words: int, n_documents: int, snippets: bool) -> Json:
+    model, training = saved.model, saved.training
+    if model.n_topics > MOST_TOPICS:
+        raise Problem(f"a report holds at most {MOST_TOPICS:,} topics; use show-topics or export")
+    if not training.doc_lengths.any():
+        raise Problem(f"{saved.path} has no training document with words")
+    usage, heaps = Usage.of(model, training), topic_heaps(model, defaults.HEAP_WORDS)
+    add_documents(heaps, training, n_documents)
+    orders = usage.most_relevant(n_words)
+    topics = [
+        {
+            "number": heap.number,
+            "heap": [printable(word) for word, _ in heap.words],
+            "documents": [_document(*pair, snippets) for pair in heap.documents],
+        }
+        | place
+        | _words(saved, usage, heap.number, orders[heap.number])
+        for heap, place in zip(heaps, _places(usage), strict=True)
+    ]
+    labels = [label for heap in heaps for label, _ in heap.documents]
+    columns, text_columns = _columns(training, snippets)
+    quoted = any(label.snippet or label.columns for label in labels)
+    coefficients, correlations = model.coefficients(), model.correlations()
+    parents = model.parents()
+    return {
+        "kind": model.kind,
+        "probabilistic": model.probabilistic,
+        "nDocuments": len(training.doc_topic),
+        "nWords": len(model.vocabulary),
+        "nTokens": round(float(training.doc_lengths.sum())),
+        "topics": topics,
+        "lambdas": _numbers(LAMBDAS),
+        "firstLambda": _closest_lambda(model, heaps, orders),
+        "search": _search(model, training, usage),
+        "tags": _tags(model, n_words),
+        "objectives": training.objectives.tolist(),
+        "coefficients": None if coefficients is None else _numbers(coefficients),
+        "correlations": None if correlations is None else correlations.round(3).tolist(),
+        "parents": None if parents is None else parents.tolist(),
+        "columns": columns,
+        "textColumns": text_columns,
+        "hasText": snippets and (quoted or any(column["freeText"] for column in columns)),
+    }
+
+
+def _numbers(values: Array) -> list[float]:
+    return [float(f"{value:.4g}") for value in values.tolist()]
+
+
+def _short(text: str) -> str:
+    return printable(text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…")
+
+
+def _document(label: Label, weight: float, snippets: bool) -> Json:
+    columns = [(_short(name), _short(label.text_of(name))) for name in label.columns]
+    return {
+        "id": printable(label.id),
+        "weight": round(weight, 4),
+        "snippet": printable(label.snippet) if snippets else "",
+        "columns": [pair for pair in columns if pair[1] and snippets],
+    }
+
+
+def _places(usage: Usage) -> list[Json]:
+    products = overlaps(usage.masses)
+    centres, radii = topic_map(products, usage.shares)
+    families = clusters(products, np.ones(len(products)), N_FAMILIES).argmax(axis=1).tolist()
+    columns = map(_numbers, (usage.shares, centres.real, centres.imag, radii))
+    names = "family", "share", "x", "y", "radius"
+    return [dict(zip(names, row, strict=True)) for row in zip(families, *columns, strict=True)]
+
+
+def _words(saved: SavedModel, usage: Usage, topic: int, orders: Ints) -> Json:
+    """The words that any lambda shows, and for each lambda their places in that list."""
+    words, places = np.unique(orders, return_inverse=True)
+    return {
+        "words": [printable(saved.model.vocabulary.words[word]) for word in words],
+        "weights": _numbers(usage.weights[words, topic]),
+        "counts": _numbers(saved.training.word_counts[words]),
+        "orders": places.tolist(),
+    }
+
+
+def _closest_lambda(model: Model, heaps: list[Heap], orders: Ints) -> int:
+    """The slider starts where the words are most like the terminal's."""
+    ids = np.array([[model.vocabulary.ids[word] for word, _ in heap.words] for heap in heaps])
+    shared = (orders[:, :, : ids.shape[1], None] == ids[:, None, None]).sum(axis=(0, 2, 3))
+    return int(np.flatnonzero(shared == shared.max())[-1])
+
+
+def _search(model: Model, training: Training, usage: Usage) -> Json:
+    """Words, commonest first. Each has a flat list: a topic, its percentage, the next topic."""
+    counts = training.word_counts
+    words = np.argsort(-counts, kind="stable")[: min(MOST_SEARCHED_WORDS, np.count_nonzero(counts))]
+    topics, parts = usage.main_topics(words, TOPICS_A_WORD)
+    pairs = np.stack([topics, np.rint(100 * parts).astype(int)], axis=2)
+    sizes = np.maximum((pairs[:, :, 1] >= LEAST_PERCENT).sum(axis=1), 1).tolist()
+    rows = pairs.reshape(len(words), -1).tolist()
+    return {
+        "words": [printable(model.vocabulary.words[word]) for word in words.tolist()],
+        "counts": np.rint(counts[words]).astype(int).tolist(),
+        "topics": [" ".join(map(str, row[: 2 * n])) for row, n in zip(rows, sizes, strict=True)],
+    }
+
+
+def _tags(model: Model, n_words: int) -> list[Json]:
+    """The commonest tags: each one's own words, and every topic's words under it."""
+    if (tokens := model.tag_tokens()) is None:
+        return []
+
+    def listed(heap: Heap) -> list[tuple[str, float]]:
+        return [(printable(word), float(f"{weight:.4g}")) for word, weight in heap.words]
+
+    n_words, totals = min(n_words, defaults.HEAP_WORDS), tokens.sum(axis=0)
+    own, tags = tag_heaps(model, n_words), []
+    shown = np.argsort(-totals, kind="stable")[: min(MOST_TAGS, np.count_nonzero(totals))]
+    with progress("Ranking words by tag", len(shown)) as advance:
+        for tag in shown.tolist():
+            tags.append(
+                {
+                    "name": _short(own[tag].name),
+                    "shares": _numbers(tokens[:, tag] / (tokens.sum(axis=1) + 1e-12)),
+                    "words": listed(own[tag]),
+                    "topics": list(map(listed, topic_heaps(model.under_tag(tag), n_words))),
+                }
+            )
+            advance(1)
+    return tags
+
+
+def _columns(training: Training, snippets: bool) -> tuple[list[Json], list[str]]:
+    """The columns that documents are grouped by, best first, and the names of the rest."""
+    shown, left_out = [], []
+    for prevalence in prevalences(training):
+        if prevalence.is_free_text and (not snippets or len(prevalence.groups) <= 2):
+            left_out.append(_short(prevalence.column))
+            continue
+        shown.append(
+            {
+                "name": _short(prevalence.column),
+                "groups": list(map(_short, prevalence.groups)),
+                "sizes": prevalence.sizes.tolist(),
+                "means": list(map(_numbers, prevalence.means)),
+                "freeText": prevalence.is_free_text,
+            }
+        )
+    shown.sort(key=lambda column: (column["freeText"], len(column["groups"]) == 1))
+    return shown, left_out
