@@ -10,6 +10,7 @@ from lda_cli.corpus.files import text_lines
 from lda_cli.errors import BadFile
 
 LABELS = "documents.jsonl"
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,10 @@ class Label:
         value = self.columns.get(column)
         if value is None or isinstance(value, str):
             return value or ""
-        return json.dumps(value, ensure_ascii=False)
+        return _to_json(value)
 
     def to_line(self) -> str:
-        return json.dumps(vars(self), ensure_ascii=False) + "\n"
+        return _to_json(vars(self)) + "\n"
 
 
 @dataclass(frozen=True)

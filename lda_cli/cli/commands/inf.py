@@ -1,11 +1,12 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from lda_cli.cli import options
+from lda_cli.cli import options, text_options
 
 
-@click.command(epilog="Example: lda-cli inf notices.model sample_data/notices --likelihood")
+@click.command(epilog="Example: lda-cli inf notices.model sample_data/notices.csv --likelihood")
 @options.model
 @options.corpus
 @click.option(
@@ -21,6 +22,7 @@ from lda_cli.cli import options
 @click.option("--assignments", is_flag=True, help="Add each word's most likely topic.")
 @click.option("-o", "--output", type=options.PATH, help="Write here instead of to stdout.")
 @options.vocab
+@text_options.reading("counts")
 @options.force
 @options.classic
 @options.scheduler
@@ -40,8 +42,13 @@ def command(
     scheduler: str | None,
     threads: int | None,
     memory: int | None,
+    **reading: Any,
 ) -> None:
-    """Print the topic proportions of each document of CORPUS under MODEL."""
+    """Print the topic proportions of each document of CORPUS under MODEL.
+
+    CORPUS holds counts or, if the model's corpus came from `prepare`, raw text in any form that
+    `prepare` reads.
+    """
     from lda_cli.cli import applying, writing
     from lda_cli.cli.new_corpus import corpus_for
     from lda_cli.corpus.settings import read_settings
@@ -60,7 +67,7 @@ def command(
     procedure = (
         applying.classic_of(saved.model, settings) if classic or settings_file else saved.model
     )
-    documents = corpus_for(saved, corpus, vocab, memory)
+    documents = corpus_for(saved, corpus, vocab, memory, text_options.take_reading(reading))
     results = applying.inferences(
         procedure, documents, threads, assign=assignments, scheduler=scheduler
     )

@@ -1,0 +1,45 @@
+"""The options for reading raw text, which become a `Reading`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from lda_cli.cli import options
+from lda_cli.corpus.text.options import FORMATS, Reading
+
+
+def encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, UnicodeError):
+        raise ValueError(f"{name!r} is not an encoding such as utf-8 or windows-1252.") from None
+    return name
+
+
+def reading(*more_formats: str) -> Callable[[options.F], options.F]:
+    return options.together(
+        click.option(
+            "--text-column", "text_columns", multiple=True, metavar="NAME",
+            help="A table's column of text. Name several, and each becomes a tag.",
+        ),
+        click.option("--id-column", metavar="NAME", help="A table's column of document ids."),
+        click.option(
+            "--input-format", type=click.Choice([*FORMATS, *more_formats]), show_default="found",
+            help="lines has a document a line, and files a document a file.",
+        ),
+        click.option(
+            "--header/--no-header", default=None, show_default="found",
+            help="Whether a table's first row names its columns.",
+        ),
+        click.option("--sheet", metavar="NAME", show_default="largest", help="A workbook's sheet."),
+        click.option(
+            "--encoding", type=encoding, metavar="NAME", show_default="found",
+            help="The encoding of text with no byte-order mark.",
+        ),
+    )  # fmt: skip
+
+
+def take_reading(values: dict[str, Any]) -> Reading:
+    """Remove these options from a command's values."""
+    return Reading(**{name: values.pop(name) for name in Reading.__annotations__})

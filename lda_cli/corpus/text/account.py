@@ -1,0 +1,44 @@
+"""Telling the user what `prepare` kept and dropped."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lda_cli.arrays import Array
+from lda_cli.corpus.text.cutoffs import Choice, Cutoffs
+from lda_cli.corpus.text.lexicon import NO_WORD, STOP_WORD, Lexicon
+from lda_cli.corpus.text.scanning import Scan
+
+N_EXAMPLES = 6
+
+
+def _line(what: str, names: list[str], counts: Array, marked: Array) -> Iterator[str]:
+    counts = counts * marked
+    if total := int(counts.sum()):
+        present = np.flatnonzero(counts)
+        top = present[np.argsort(-counts[present], kind="stable")[: 3 * N_EXAMPLES]]
+        examples = list(dict.fromkeys(names[index][:30].lower() for index in top))[:N_EXAMPLES]
+        yield f"  {total:>11,}  {what}: {', '.join(examples)}"
+
+
+def account_of(scan: Scan, lexicon: Lexicon, cutoffs: Cutoffs, choice: Choice) -> Iterator[str]:
+    words, counts = lexicon.words, choice.counts
+    kept = np.zeros(len(words), bool)
+    kept[choice.kept] = True
+    is_phrase = np.arange(len(words)) >= len(words) - len(lexicon.phrase_keys)
+    yield f"Read {scan.n_documents:,} documents. Their {scan.counts.sum():,} tokens:"
+    for what, marked in (
+        (f"kept, of {(kept & ~is_phrase).sum():,} words", kept & ~is_phrase),
+        (f"pairs kept, of {(kept & is_phrase).sum():,} phrases", kept & is_phrase),
+    ):
+        yield from _line(what, words, counts, marked)
+    for what, fate in (("as stop words", STOP_WORD), ("as numbers, signs or letters", NO_WORD)):
+        yield from _line(f"dropped {what}", scan.spellings, scan.counts, lexicon.word_of == fate)
+    for marked, why in (
+        (choice.rare, f"in under {cutoffs.least_documents:,} documents (--min-df)"),
+        (choice.common, f"in over {cutoffs.most_documents:,} documents (--max-df)"),
+        (choice.surplus, f"beyond the commonest {cutoffs.most_words:,} (--max-words)"),
+    ):
+        yield from _line(f"dropped, of {marked.sum():,} words {why}", words, counts, marked)
+    if n_skipped := scan.scanner.n_skipped:
+        yield f"Passed over {n_skipped:,} web addresses, mail addresses and runs of encoded data."

@@ -1,0 +1,93 @@
+"""Telling what a file holds, from its name and its first lines."""
+
+import re
+from pathlib import Path
+
+from lda_cli.corpus.files import find_file, head_lines, head_of, uncompressed_name
+from lda_cli.corpus.reading import COUNTS
+from lda_cli.corpus.text.delimited import find_separator, sample_rows
+from lda_cli.corpus.text.header import LONGEST_NAME, MOST_TITLE_ROWS, names_a_column
+from lda_cli.corpus.text.options import Reading
+from lda_cli.errors import BadFile
+
+SUFFIXES = {
+    ".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl",
+    ".json": "jsonl", ".xlsx": "xlsx", ".xlsm": "xlsx", ".xls": "xlsx", ".ods": "xlsx",
+}  # fmt: skip
+NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".zip", ".tar", ".tgz", ".zst", ".parquet"}
+WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
+
+COMMENT = re.compile(r"(^|\s)(#|%|//).*")
+COUNT_LINE = re.compile(r"\s*\d+([\s,;]+\d+:[\d.:]+)+[\s,;]*")
+COUNT_FIELD = re.compile(r"[-+\d.:eE]+|.+:[-\d.]+")
+
+
+def suffix_of(path: Path) -> str:
+    return Path(uncompressed_name(path)).suffix.lower()
+
+
+def text_format(path: Path, reading: Reading) -> str:
+    head = head_of(path)
+    lines = head_lines(head)
+    if suffix_of(path) in NOT_TEXT:
+        raise BadFile(path, None, "this is not plain text; unpack it, or save it as text or CSV")
+    if head.startswith(WORKBOOK_MAGIC):
+        return "xlsx"
+    if "\0" in "".join(lines[:20])[:1000] and not reading.encoding:
+        raise BadFile(path, 1, "this is not text; if it is UTF-16, say so with --encoding")
+    if reading.input_format:
+        return reading.input_format
+    if JSON_START.match("".join(lines[:20])):
+        return "jsonl"
+    if (named := SUFFIXES.get(suffix_of(path))) and named != "xlsx":
+        return named
+    return "csv" if named or _is_table(lines, reading) else "lines"
+
+
+def _is_table(lines: list[str], reading: Reading) -> bool:
+    """Prose has commas too, so without a telling name only tabs or a header make a table."""
+    if reading.names() or reading.header is not None:
+        return True
+    if not (separator := find_separator(lines, reading)):
+        return False
+    rows = sample_rows(lines, separator)
+    if separator == "\t" and all(sum(map(bool, cells)) > 1 for cells in rows):
+        return len(rows) > 1
+    return any(
+        len(cells) > 1
+        and names_a_column(cells, reading)
+        and all(len(cell.split()) <= LONGEST_NAME for cell in cells)
+        for cells in rows[:-1][:MOST_TITLE_ROWS]
+    )
+
+
+def holds_counts(path: Path) -> bool:
+    """Whether it is a corpus of counts, even a damaged one, rather than raw text."""
+    if path.is_dir():
+        return bool(find_file(path, COUNTS, "term_to_id.txt"))
+    name, head = uncompressed_name(path).lower(), head_of(path)
+    if name == COUNTS or name.startswith("docword") or name.endswith(".mm"):
+        return True
+    lines = [
+        (number, line)
+        for number, whole in enumerate(head_lines(head)[:200], 1)
+        if (line := COMMENT.sub("", whole[:2000]).strip())
+    ]
+    sure = [number for number, line in lines if COUNT_LINE.fullmatch(line)]
+    if suffix_of(path) in SUFFIXES:
+        return 2 * len(sure) > len(lines)
+    if JSON_START.match(lines[0][1] if lines else "") or head.startswith(WORKBOOK_MAGIC):
+        return False
+    if 2 * sum(_mostly_numbers(line) for _, line in lines) >= len(lines):
+        return True
+    if sure:
+        reason = "this line holds counts, and others text; if all is text, add --input-format lines"
+        raise BadFile(path, sure[0], reason)
+    return False
+
+
+def _mostly_numbers(line: str) -> bool:
+    fields = re.findall(r"[^\s,;]+", line)
+    numbers = [field for field in fields if COUNT_FIELD.fullmatch(field)]
+    return 3 * len(numbers) >= 2 * len(fields)

@@ -1,0 +1,91 @@
+"""Raw text as a corpus in a model's ids, by the recipe that the model keeps."""
+
+import tempfile
+import weakref
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from lda_cli.corpus.corpus import Corpus, shelve
+from lda_cli.corpus.labels import Labels
+from lda_cli.corpus.text import columns, intake
+from lda_cli.corpus.text.columns import Record
+from lda_cli.corpus.text.lexicon import Lexicon
+from lda_cli.corpus.text.options import Reading
+from lda_cli.corpus.text.recipe import Recipe
+from lda_cli.corpus.text.scanning import Scan
+from lda_cli.corpus.text.sources import Sources
+from lda_cli.corpus.vocabulary import Vocabulary
+from lda_cli.errors import BadFile
+from lda_cli.events import note, warn
+from lda_cli.store.shelf import Shelf
+
+
+class _LikeTraining(Sources):
+    """Takes the training text's columns where a table has them."""
+
+    def __init__(self, path: Path, reading: Reading, recipe: Recipe) -> None:
+        super().__init__([path], reading)
+        self.recipe = recipe
+
+    def choose_columns(
+        self, path: Path, names: list[str], sample: list[Record]
+    ) -> tuple[list[str], str]:
+        found = (columns.column_named(name, names) for name in self.recipe.text_columns)
+        self.reading = replace(
+            self.reading,
+            text_columns=self.reading.text_columns or tuple(filter(None, found)),
+            id_column=self.reading.id_column or columns.column_named(self.recipe.id_column, names),
+        )
+        return super().choose_columns(path, names, sample)
+
+
+def read_text(
+    path: Path,
+    reading: Reading,
+    recipe: Recipe,
+    vocabulary: Vocabulary,
+    tags: Vocabulary | None,
+    shelf: Shelf,
+) -> Corpus:
+    with tempfile.NamedTemporaryFile(prefix="lda-cli-", delete=False) as file:
+        labels = Labels(Path(file.name))
+    weakref.finalize(labels, labels.path.unlink, missing_ok=True)
+    sources = _LikeTraining(path, reading, recipe)
+    scan = Scan(recipe, shelf, for_phrases=bool(recipe.phrases))
+    intake.take_in(intake.batches_of(sources), scan, labels.path, tagged=recipe.tagged)
+    if not scan.n_documents:
+        raise BadFile(path, None, "it holds no documents")
+    if not recipe.segment and not recipe.tagged:
+        intake.check_segmented(scan, "put spaces in it, as the training text had", vocabulary.ids)
+    lexicon = Lexicon.of(scan.spellings, recipe)
+    word_ids, tag_ids = Vocabulary(lexicon.words).ids_in(vocabulary), None
+    if tags and recipe.tagged:
+        intake.check_tagged(scan, lexicon)
+        tag_ids = Vocabulary(lexicon.tags).ids_in(tags)
+    elif tags:
+        tag_ids = np.array(_column_tags(path, sources.text_columns, tags), np.int32)
+    elif 1 < len(recipe.text_columns) > len(sources.text_columns):
+        warn(f"the training text came from {columns.listed(recipe.text_columns)}, not all here")
+    shards = shelve((lexicon.documents(tokens, word_ids, tag_ids) for tokens in scan), shelf)
+    corpus = Corpus(str(path), shelf, shards, vocabulary, tags, labels)
+    n_words = sum(int((lexicon.words_in(tokens) >= 0).sum()) for tokens in scan)
+    lost, n_empty = n_words - corpus.n_tokens, int((corpus.lengths == 0).sum())
+    (warn if 2 * n_empty > corpus.n_documents else note)(
+        f"Read {corpus.n_documents:,} documents of raw text, {n_empty:,} of them with no word that "
+        f"the model knows. Unknown to the model: {lost / max(n_words, 1):.1%} of tokens "
+        f"({lost:,} of {n_words:,})."
+    )
+    return corpus
+
+
+def _column_tags(path: Path, text_columns: list[str], tags: Vocabulary) -> list[int]:
+    """Columns are tags by name. If none has a tag's name, as many columns as tags go in order."""
+    found = [columns.column_named(name, tags.words) for name in text_columns]
+    if not any(found) and len(found) == len(tags):
+        return list(range(len(tags)))
+    if not found or not all(found):
+        reason = f"the model's tags are the columns {columns.listed(tags.words)}, which this lacks"
+        raise BadFile(path, None, reason)
+    return [tags.ids[name] for name in found if name]

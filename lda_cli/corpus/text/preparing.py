@@ -1,0 +1,185 @@
+"""Working out a recipe from raw text, and writing the corpus that it gives."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from lda_cli import limits
+from lda_cli.arrays import Array, Ints
+from lda_cli.corpus.files import text_lines
+from lda_cli.corpus.labels import LABELS
+from lda_cli.corpus.reading import COUNTS, RECIPE, TAG_IDS, WORD_IDS
+from lda_cli.corpus.text import intake, languages
+from lda_cli.corpus.text.account import account_of
+from lda_cli.corpus.text.cutoffs import Cutoffs, choose_words
+from lda_cli.corpus.text.lexicon import Lexicon
+from lda_cli.corpus.text.phrases import find_phrases
+from lda_cli.corpus.text.recipe import Recipe
+from lda_cli.corpus.text.scanning import Scan
+from lda_cli.corpus.text.segmenting import looks_unsegmented
+from lda_cli.corpus.text.sources import Sources
+from lda_cli.corpus.text.spelling import folded, word_and_tag
+from lda_cli.errors import BadFile, Problem
+from lda_cli.events import note, progress, warn
+from lda_cli.kernels.tokens import count_lines
+from lda_cli.store.shelf import Shelf
+
+FILES = {COUNTS, WORD_IDS, TAG_IDS, LABELS, RECIPE}
+SHELF_BUDGET = 256 << 20  # the shelf holds an eighth of it, and puts the other tokens on disk
+LANGUAGE_SAMPLE = 3000  # of the commonest spellings
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """The user's choices about words. None leaves one to be found from the text."""
+
+    language: list[str] | None
+    stop_words: Sequence[Path]
+    keep_words: Sequence[Path]
+    keep_numbers: bool
+    stem: bool
+    phrases: bool
+    segment: bool | None
+    tagged: bool | None
+    tag_length: int | None
+    min_df: int | None
+    max_df: float | None
+    max_words: int
+
+
+def prepare(sources: Sources, wishes: Wishes, folder: Path) -> None:
+    own_stops, spared = _read_lists(wishes.stop_words), _read_lists(wishes.keep_words)
+    recipe, scan = _scanned(sources, wishes, folder / LABELS)
+    codes = _detect_languages(scan, recipe) if wishes.language is None else wishes.language
+    stops = {folded(word, codes) for word in chain(own_stops, *map(languages.stop_list, codes))}
+    spared = {folded(word, codes) for word in spared}
+    recipe = replace(recipe, languages=codes, stop_words=sorted(stops - spared - {""}))
+    lexicon = Lexicon.plain(scan.spellings, recipe)
+    cutoffs = Cutoffs.of(scan.n_documents, wishes.min_df, wishes.max_df, wishes.max_words)
+    if wishes.stem:
+        recipe = _with_stems(recipe, scan, lexicon)
+        lexicon = lexicon.stemmed(recipe)
+        named = Lexicon.of(sorted(spared), replace(recipe, tagged=False)) if spared else None
+        spared = set(named.words) if named else spared
+    if wishes.phrases:
+        recipe = replace(recipe, phrases=find_phrases(scan, lexicon, cutoffs.least_documents))
+        lexicon = lexicon.with_phrases(recipe)
+    choice = choose_words(scan, lexicon, cutoffs, spared)
+    for line in account_of(scan, lexicon, cutoffs, choice):
+        note(line)
+    if not (words := [lexicon.words[word] for word in choice.kept]):
+        advice = (
+            "try --min-df 1 --max-df 1" if lexicon.words else "it has only numbers or stop words"
+        )
+        raise Problem(f"no words are left of the text; {advice}")
+    used = {*words, *" ".join(recipe.phrases).split()} if wishes.stem else set()
+    recipe = replace(recipe, stem_names=[name for name in recipe.stem_names if name in used])
+    (folder / RECIPE).write_text(recipe.to_json(), encoding="utf-8", errors="backslashreplace")
+    word_ids = _write_ids(folder / WORD_IDS, lexicon.words, choice.kept)
+    tag_ids = _write_tags(folder, scan, lexicon, word_ids) if recipe.has_tags else None
+    _write_counts(folder / COUNTS, scan, lexicon, word_ids, tag_ids)
+
+
+def _read_lists(paths: Sequence[Path]) -> set[str]:
+    lines = (line.partition("#")[0] for path in paths for _, line in text_lines(path, None))
+    return {word for line in lines for word in re.findall(r'[^\s,;"]+', line)}
+
+
+def _scanned(sources: Sources, wishes: Wishes, labels: Path) -> tuple[Recipe, Scan]:
+    batches = intake.batches_of(sources)
+    if not (first := next(batches, None)):
+        raise BadFile(sources.paths[0], None, "it holds no documents")
+    tagged, segment = wishes.tagged, wishes.segment
+    if tagged is None and (tagged := len(first[0].parts) == 1 and intake.looks_tagged(first)):
+        note("The text is word/tag; --untagged reads it as plain text.")
+    if tagged and (len(first[0].parts) > 1 or segment):
+        raise Problem("word/tag text takes one text column, and is never segmented")
+    if wishes.tag_length and not tagged:
+        raise Problem("--tag-length is for word/tag text, which this is not")
+    if segment is None and (segment := not tagged and looks_unsegmented(intake.sample_of(first))):
+        note("The text has no spaces between its words, so it is segmented by dictionary.")
+    recipe = Recipe(
+        tagged=bool(tagged), tag_length=wishes.tag_length or 0, segment=bool(segment),
+        keep_numbers=wishes.keep_numbers,
+    )  # fmt: skip
+    scan = Scan(recipe, Shelf(SHELF_BUDGET), for_phrases=wishes.phrases)
+    intake.take_in(chain([first], batches), scan, labels, tagged=recipe.tagged)
+    if wishes.segment is None and not segment and not tagged:
+        intake.check_segmented(scan, "add --segment, or --no-segment to take it as it is")
+    return replace(recipe, text_columns=sources.text_columns, id_column=sources.id_column), scan
+
+
+def _detect_languages(scan: Scan, recipe: Recipe) -> list[str]:
+    counts: Counter[str] = Counter()
+    commonest = np.argsort(-scan.counts, kind="stable")
+    n_tokens = int(scan.counts.sum())
+    for index in commonest[:LANGUAGE_SAMPLE].tolist():
+        text, count = scan.spellings[index], int(scan.counts[index])
+        word = folded(word_and_tag(text)[0] if recipe.tagged else text)
+        if any(map(str.isalpha, word)):
+            counts[word] += count
+        else:
+            n_tokens -= count
+    if codes := languages.detect_languages(counts, n_tokens):
+        note(f"Language: {', '.join(codes)}; --language names another.")
+    else:
+        warn("no language's stop words are common in the text; name one with --language, or none")
+    return codes
+
+
+def _with_stems(recipe: Recipe, scan: Scan, lexicon: Lexicon) -> Recipe:
+    """Stems are hard to read, so each is named by its commonest word."""
+    if not recipe.languages:
+        raise Problem("--stem needs a language; name one with --language")
+    words = lexicon.words
+    counts = np.bincount(lexicon.word_of + 2, scan.counts, len(words) + 2)[2:].tolist()
+    ranked = sorted(zip(counts, words, strict=True), key=lambda p: (p[0], -len(p[1]), p[1]))
+    rising = [word for _, word in ranked]
+    names = dict(zip(languages.stemmer(recipe.languages[0])(rising), rising, strict=True))
+    return replace(recipe, stemmer=recipe.languages[0], stem_names=sorted(names.values()))
+
+
+def _write_ids(path: Path, names: list[str], kept: list[int]) -> Ints:
+    """Number the kept names in order. Returns each name's id, or -1."""
+    path.write_text("".join(f"{names[n]}={i}\n" for i, n in enumerate(kept)), encoding="utf-8")
+    ids = np.full(len(names), -1, np.int32)
+    ids[kept] = np.arange(len(kept))
+    return ids
+
+
+def _write_tags(folder: Path, scan: Scan, lexicon: Lexicon, word_ids: Ints) -> Ints:
+    kept = list(range(len(lexicon.tags)))
+    if lexicon.tag_of is not None:
+        intake.check_tagged(scan, lexicon)
+        # A phrase has its second word's tag, so with phrases any word's tag may be needed.
+        counted: Array = lexicon.word_of >= 0
+        if not len(lexicon.phrase_keys):
+            counted[counted] = word_ids[lexicon.word_of[counted]] >= 0
+        kept = sorted(set(lexicon.tag_of[counted].tolist()), key=lexicon.tags.__getitem__)
+    if len(kept) > limits.MOST_TAGS:
+        raise Problem(f"the text has {len(kept):,} tags; the limit is {limits.MOST_TAGS:,}")
+    shown = ", ".join(lexicon.tags[tag] for tag in kept[:12]) + ", ..." * (len(kept) > 12)
+    note(f"{len(kept):,} tags, for `taglda-est`: {shown}")
+    return _write_ids(folder / TAG_IDS, lexicon.tags, kept)
+
+
+def _write_counts(
+    path: Path, scan: Scan, lexicon: Lexicon, word_ids: Ints, tag_ids: Ints | None
+) -> None:
+    n_empty = 0
+    with path.open("wb") as file, progress("Writing", scan.n_documents) as advance:
+        for tokens in scan:
+            part = lexicon.documents(tokens, word_ids, tag_ids)
+            file.write(count_lines(part.starts, part.words, part.counts, part.tags))
+            n_empty += int((part.sizes() == 0).sum())
+            advance(len(part))
+    if n_empty:
+        say = warn if 10 * n_empty > scan.n_documents else note
+        say(
+            f"{n_empty:,} of {scan.n_documents:,} documents have no words left; each keeps its row."
+        )
