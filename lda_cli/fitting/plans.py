@@ -1,10 +1,12 @@
-"""The methods that each of `est`'s --method choices runs."""
+"""The methods that each of `est`'s --method choices runs, and `plsa-est`'s."""
 
 from lda_cli.fitting.cvb0 import Cvb0
+from lda_cli.fitting.ep import EpEm
 from lda_cli.fitting.gibbs import Gibbs
 from lda_cli.fitting.job import Job
 from lda_cli.fitting.method import Method
 from lda_cli.fitting.online import Online
+from lda_cli.fitting.plsa import PlsaEm
 from lda_cli.fitting.vem import LdaEm
 from lda_cli.fitting.warm import warm_start
 
@@ -17,5 +19,11 @@ def lda_plan(job: Job, method: str = "vem") -> list[Method]:
             return [Cvb0(job)]
         case "online":
             return [Online(job)]
+        case "ep":
+            return [*warm_start(job), EpEm(job)]
         case _:
             return [*warm_start(job), LdaEm(job)]
+
+
+def plsa_plan(job: Job) -> list[Method]:
+    return [*warm_start(job), PlsaEm(job)]

@@ -10,15 +10,15 @@ from lda_cli.cli import options
 @click.command(epilog="Example: lda-cli est sample_data/notices -k 6 -o notices.model")
 @options.topics
 @click.option(
-    "--method", type=click.Choice(["vem", "online", "gibbs", "cvb0"]), default="vem",
+    "--method", type=click.Choice(["vem", "online", "gibbs", "cvb0", "ep"]), default="vem",
     show_default=True,
     help=f"How to fit. An iteration of gibbs is {defaults.SWEEPS_AN_ITERATION} sweeps.",
 )  # fmt: skip
 @options.init
 @options.stopping(
-    f"vem {defaults.EM_ITERATIONS}, gibbs {defaults.GIBBS_ITERATIONS}, "
+    f"vem and ep {defaults.EM_ITERATIONS}, gibbs {defaults.GIBBS_ITERATIONS}, "
     f"cvb0 {defaults.CVB0_ITERATIONS}, online by corpus size",
-    f"vem {defaults.WARM_EM_TOLERANCE} after a warm start or else {defaults.EM_TOLERANCE}, "
+    f"vem and ep {defaults.WARM_EM_TOLERANCE} after a warm start or else {defaults.EM_TOLERANCE}, "
     f"cvb0 {defaults.CVB0_TOLERANCE}, gibbs and online 0",
 )
 @options.alpha

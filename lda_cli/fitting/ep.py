@@ -1,0 +1,56 @@
+"""EM whose E-step is expectation propagation (Minka and Lafferty, 2002)."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from lda_cli import defaults
+from lda_cli.arrays import Array, Arrays
+from lda_cli.fitting.job import Job
+from lda_cli.fitting.method import OBJECTIVE, Method
+from lda_cli.fitting.priors import Draws, collapsed_alpha
+from lda_cli.fitting.starts import topics_from
+from lda_cli.models.base import Model
+from lda_cli.models.ep import EpLda
+from lda_cli.passes.ep import GAMMA, Propagation
+from lda_cli.passes.topics import Emission, log_topics
+
+FIRST_STEPS, LATER_STEPS, TOLERANCE = 10, 3, 3e-3  # later ones go on from the last gamma
+
+
+class EpEm(Method):
+    """The objective is EP's log likelihood plus eta times the sum of log beta. It may fall."""
+
+    title = "EP"
+
+    def __init__(self, job: Job) -> None:
+        warm = job.settings.init == "auto"
+        tol = defaults.WARM_EM_TOLERANCE if warm else defaults.EM_TOLERANCE
+        super().__init__(job, defaults.EM_ITERATIONS, tol)
+
+    def start(self, given: Model | None) -> Arrays:
+        lda = topics_from(self.job, given)
+        return lda.arrays() | {"log_prior": lda.eta * lda.log_beta.sum(dtype=np.float64)}
+
+    def step(self, state: Arrays, iteration: int) -> Arrays:
+        emission, alpha = Emission.from_logs(state["log_beta"], self.threads), state["alpha"]
+        steps = LATER_STEPS if iteration > 1 else FIRST_STEPS
+        visit = partial(Propagation(emission, alpha, steps, TOLERANCE).visit, iteration > 1)
+        results, statistics = self.passes.sum(visit, self.shape)
+        likelihoods, tables = zip(*results, strict=True)
+        log_beta, total = log_topics(statistics, self.n_topics, float(state["eta"]), self.threads)
+        documents, rule = Draws(self.corpus.lengths), self.settings.alpha_rule
+        return state | {
+            "log_beta": log_beta,
+            "log_prior": state["eta"] * total,
+            # Moment matching skews E[log theta], so the paper's update would drive alpha to zero.
+            "alpha": collapsed_alpha(alpha, np.sum(tables, axis=0), documents, rule),
+            OBJECTIVE: np.array(sum(likelihoods) + state["log_prior"]),
+        }
+
+    def model(self, state: Arrays) -> EpLda:
+        return EpLda.of(state, self.corpus.vocabulary)
+
+    def document_weights(self, state: Arrays, model: Model) -> Iterator[Array]:
+        return self.passes.map(lambda shard, _: shard.read(GAMMA)[:, : self.n_topics])

@@ -1,0 +1,6 @@
+from lda_cli.arrays import Array, Floats, Ints, Offsets
+
+def add_gram(starts: Offsets, columns: Ints, values: Floats, x: Array, out: Array) -> None: ...
+def add_product(
+    starts: Offsets, columns: Ints, values: Floats, dense: Array, out: Array
+) -> None: ...
