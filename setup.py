@@ -11,7 +11,7 @@ from setuptools.command.build_ext import build_ext
 
 PACKAGE = "lda_cli.kernels"
 SHARED_RUNTIME = f"{PACKAGE}._runtime"  # Cython's memoryview code, compiled once
-FLAGS = ["-O3", "-g0", "-ffp-contract=fast", "-fno-math-errno"]
+FLAGS = ["-O3", "-g0", "-ffp-contract=fast", "-fno-math-errno", "-fno-strict-aliasing"]
 # Forced inlining lets a constant vector count reach the innermost loops.
 VECTOR_FLAGS = ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
 AVX2 = ["-mavx2", "-mfma", "-mbmi2", "-mpopcnt"]

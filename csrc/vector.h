@@ -87,13 +87,8 @@ PRIMITIVE int count_at_most(vec a, vec b) {
 #endif
 }
 
-PRIMITIVE vec gather(const float *base, const int32_t *index) {
-#if defined(__AVX512F__)
-    return _mm512_i32gather_ps(_mm512_loadu_si512(index), base, 4);
-#else
-    return (vec){EACH_LANE(GATHERED, 0)};
-#endif
-}
+/* Plain loads: gather instructions are slower on AMD, and on Intel since its microcode fixes. */
+PRIMITIVE vec gather(const float *base, const int32_t *index) { return (vec){EACH_LANE(GATHERED, 0)}; }
 
 #define ADD_PARTNER(n) v += SHUFFLE(v, v, PARTNER, n);
 #define MAX_PARTNER(n) v = vmax(v, SHUFFLE(v, v, PARTNER, n));

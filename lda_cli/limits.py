@@ -6,7 +6,7 @@ MOST_TAGS = 65_536
 MOST_DOCUMENTS = 1_000_000_000
 MOST_EMPTY_DOCUMENTS = 10_000_000  # that a header may promise beyond its entries
 MOST_LINE_CHARACTERS = 1 << 27
-MOST_SAMPLED_TOKENS = 100_000_000  # in one document, for methods that keep state per token
+MOST_SAMPLED_TOKENS = 10_000_000  # in one document, for methods that keep state per token
 
 # Text compresses five to twenty times. A file may pass this ratio only while it is small.
 MOST_COMPRESSION_RATIO = 400

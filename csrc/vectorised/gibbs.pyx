@@ -1,13 +1,17 @@
 """Collapsed Gibbs sampling on the block schedule.
 
-p(z = k) is proportional to (n_dk + alpha_k) (n_wk + eta) / (n_k + V eta), without the token.
+p(z = k) is proportional to (n_dk + alpha_k) q_k, where q = (n_wk + eta) / (n_k + V eta), with
+the token itself taken out of the counts.
 
-One draw is a long chain of dependent steps, so tokens go in batches: take them all out of the
-counts, draw for each, put them all back. The layout gives a batch different words, and keeps it
-a tiny share of its block. A batch of one is the textbook sampler.
+One draw is a long chain of dependent steps, so tokens go in batches: take them all out, draw
+for each, put them all back. Each place in a batch stays with one word for as long as it can, and
+keeps that word's q. The layout makes a batch a tiny share of its block; a batch of one is the
+textbook sampler.
 """
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
+
+import numpy
 
 from draw cimport *
 from schedule cimport *
@@ -16,21 +20,29 @@ from vector cimport *
 
 cdef enum:
     MOST_BATCH = 32
-    MOST_UNROLLED = 8  # vectors a row
 
 
-cdef struct Block:
-    Py_ssize_t first, last
-    uint64_t key
-    bint scored
-    double log_norms
-    # A thread's own memory:
-    double* totals
+cdef struct Batch:
+    # A thread's working state, with its own copy of the pointers that the loops use.
+    Py_ssize_t n, width
+    int n_topics
+    float eta
+    const float* alpha
+    const int32_t* words  # these three start at the batch
+    const uint16_t* documents
+    uint16_t* assigned
+    int32_t* word_counts
     float* base  # n_k + V eta when the block began
-    float* change
+    int32_t* change
     float* inverse  # 1 / (base + change), zero in the padding
+    float* q  # a row for each place
     float* partial
-    float* word_weights  # sparse sampler: a row of (n_wk + eta) * inverse for each batch place
+    float prior_parts[MOST_BATCH]  # alpha @ q
+    float draws[MOST_BATCH]
+    float norms[MOST_BATCH + LANES]
+    int n_new
+    int new_places[MOST_BATCH + 1]  # those whose word is not the one they had
+    uint64_t key
 
 
 cdef class Sweeps:
@@ -42,25 +54,28 @@ cdef class Sweeps:
     cdef const int32_t[::1] words
     cdef const uint16_t[::1] documents
     cdef uint16_t[::1] assigned
-    cdef int32_t[:, ::1] word_counts, document_counts
+    cdef int32_t[:, ::1] word_counts
+    cdef float* room  # a row of n_dk + alpha for each document
     cdef int32_t* tally
     cdef const float[::1] alpha
     cdef float eta
-    cdef int n_topics, batch, n_sweeps
+    cdef int n_topics, batch_size, n_sweeps
+    cdef Py_ssize_t n_partial
     cdef uint64_t key
     cdef double[::1] log_norms
 
     def __init__(
-        self, layout, assigned, word_counts, document_counts, totals, alpha, int n_topics,
+        self, layout, assigned, word_counts, float[:, ::1] room, totals, alpha, int n_topics,
         float eta, int n_sweeps, uint64_t key, int32_t[:, ::1] tally, log_norms,
     ):
-        self.owner = [totals, tally]
-        self.blocks, self.tiles, self.batch = layout.blocks, layout.tiles, layout.batch
+        self.owner = [totals, tally, room]
+        self.blocks, self.tiles, self.batch_size = layout.blocks, layout.tiles, layout.batch
         self.words, self.documents, self.assigned = layout.words, layout.documents, assigned
-        self.word_counts, self.document_counts = word_counts, document_counts
+        self.word_counts, self.room = word_counts, &room[0, 0]
         self.alpha, self.eta, self.n_topics = alpha, eta, n_topics
         self.n_sweeps, self.key, self.log_norms = n_sweeps, key, log_norms
         self.tally = NULL if tally is None else &tally[0, 0]
+        self.n_partial = self.batch_size * (len(totals) + LANES)
         cdef int n_tiles = self.tiles.shape[0] - 1
         self.schedule = new_schedule(self.owner, n_tiles, n_sweeps * n_tiles, totals)
 
@@ -70,159 +85,210 @@ cdef class Sweeps:
     def work(self):
         cdef list owner = []
         cdef int k, round, tile, index, width = self.schedule.width, n_tiles = self.schedule.n_tiles
-        cdef Block block
-        block.totals = <double*>floats(owner, 2 * width)
-        block.base, block.change = floats(owner, width), floats(owner, width)
-        block.inverse = floats(owner, width)
-        block.partial = floats(owner, self.longest_list())
-        block.word_weights = floats(owner, self.batch * width)
+        cdef Batch batch
+        batch.width, batch.n_topics = width, self.n_topics
+        batch.alpha, batch.eta, batch.word_counts = &self.alpha[0], self.eta, &self.word_counts[0, 0]
+        batch.base, batch.inverse = floats(owner, width), floats(owner, width)
+        batch.change = <int32_t*>floats(owner, width)
+        batch.q = floats(owner, self.batch_size * width)
+        batch.partial = floats(owner, self.n_partial)
+        memset(batch.prior_parts, 0, sizeof(batch.prior_parts))
+        cdef double* totals = <double*>floats(owner, 2 * width)
+        cdef float* change = floats(owner, width)
         cdef double smoothing = <double>self.eta * self.word_counts.shape[0]
         with nogil:
             while take_ticket(&self.schedule, &round, &tile):
                 if round % n_tiles == 0:
-                    self.open_tile(&block, tile, round == 0)
-                index = tile * n_tiles + (tile + round) % n_tiles
-                block.first, block.last = self.blocks[index], self.blocks[index + 1]
-                block.key = subkey(self.key, round * n_tiles + tile)
-                block.scored, block.log_norms = round // n_tiles == self.n_sweeps - 1, 0
-                totals_before(&self.schedule, round, block.totals)
+                    self.open_tile(&batch, tile, round == 0)
+                totals_before(&self.schedule, round, totals)
                 for k in range(width):
-                    block.base[k] = block.totals[k] + smoothing if k < self.n_topics else 1e30
-                self.sample(&block)
-                self.log_norms[tile] += block.log_norms
-                hand_in(&self.schedule, round, tile, block.change)
+                    batch.base[k] = totals[k] + smoothing if k < self.n_topics else 1e30
+                    batch.change[k] = 0
+                index = tile * n_tiles + (tile + round) % n_tiles
+                self.log_norms[tile] += self.sample_block(
+                    &batch, self.blocks[index], self.blocks[index + 1],
+                    subkey(self.key, round * n_tiles + tile), round // n_tiles == self.n_sweeps - 1,
+                )
+                for k in range(width):
+                    change[k] = batch.change[k]
+                hand_in(&self.schedule, round, tile, change)
 
-    cdef Py_ssize_t longest_list(self):
-        return self.schedule.width
+    cdef double sample_block(
+        self, Batch* batch, Py_ssize_t first, Py_ssize_t last, uint64_t key, bint scored
+    ) noexcept nogil:
+        cdef Py_ssize_t i, at = first, inverted = -1000000, n_vectors = vectors_for(self.n_topics)
+        cdef double log_norms = 0
+        while at < last:
+            batch.n = min(self.batch_size, last - at)
+            batch.words, batch.documents = &self.words[at], &self.documents[at]
+            batch.assigned, batch.key = &self.assigned[at], subkey(key, at)
+            if at == first or self.batch_size == 1:
+                batch.n_new = batch.n
+                for i in range(batch.n):
+                    batch.new_places[i] = i
+            for i in range(MOST_BATCH):
+                batch.draws[i] = uniform(batch.key, i)
+            self.take_out(batch, at)
+            if at - inverted >= 8 * n_vectors or self.batch_size == 1:
+                invert_totals(batch, n_vectors)
+                inverted = at
+            weigh_new_words(batch, n_vectors)
+            find_new_words(batch, min(batch.n, last - at - batch.n))
+            self.draw_and_put_back(batch, at)
+            if self.tally != NULL:
+                for i in range(batch.n):
+                    self.tally[batch.words[i] * batch.width + batch.assigned[i]] += 1
+            if scored:
+                store(batch.norms + batch.n, splat(1))
+                for i in range(vectors_for(batch.n)):
+                    log_norms += hsum(vlog(load(batch.norms + i * LANES)))
+            at += batch.n
+        return log_norms
 
-    cdef void open_tile(self, Block* block, int tile, bint first_sweep) noexcept nogil:
+    cdef void open_tile(self, Batch* batch, int tile, bint first_sweep) noexcept nogil:
         cdef Py_ssize_t i, n_tiles = self.schedule.n_tiles
-        if not first_sweep:
-            return
-        memset(
-            &self.document_counts[self.tiles[tile], 0], 0,
-            (self.tiles[tile + 1] - self.tiles[tile]) * self.schedule.width * sizeof(int32_t),
-        )
-        for i in range(self.blocks[tile * n_tiles], self.blocks[(tile + 1) * n_tiles]):
-            self.document_counts[self.documents[i], self.assigned[i]] += 1
+        if first_sweep:
+            for i in range(self.tiles[tile], self.tiles[tile + 1]):
+                memcpy(self.room + i * batch.width, batch.alpha, batch.width * sizeof(float))
+            for i in range(self.blocks[tile * n_tiles], self.blocks[(tile + 1) * n_tiles]):
+                self.room[self.documents[i] * batch.width + self.assigned[i]] += 1
 
-    cdef void sample(self, Block* block) noexcept nogil:
-        cdef int n_vectors = vectors_for(self.n_topics)
+    cdef void take_out(self, Batch* batch, Py_ssize_t at) noexcept nogil:
+        count_dense(batch, self.room, -1)
+
+    cdef void draw_and_put_back(self, Batch* batch, Py_ssize_t at) noexcept nogil:
+        cdef int n_vectors = vectors_for(batch.n_topics)
         if n_vectors == 1:
-            sample_dense(self, block, 1)
+            draw_dense(batch, self.room, 1)
         elif n_vectors == 2:
-            sample_dense(self, block, 2)
+            draw_dense(batch, self.room, 2)
         elif n_vectors == 3:
-            sample_dense(self, block, 3)
+            draw_dense(batch, self.room, 3)
         elif n_vectors == 4:
-            sample_dense(self, block, 4)
+            draw_dense(batch, self.room, 4)
         elif n_vectors == 5:
-            sample_dense(self, block, 5)
-        elif n_vectors == 6:
-            sample_dense(self, block, 6)
+            draw_dense(batch, self.room, 5)
         elif n_vectors == 7:
-            sample_dense(self, block, 7)
-        elif n_vectors == 8:
-            sample_dense(self, block, 8)
+            draw_dense(batch, self.room, 7)
         else:
-            sample_dense(self, block, n_vectors)
+            draw_dense(batch, self.room, n_vectors)
+        count_dense(batch, self.room, 1)
 
 
-cdef inline void invert_totals(const Block* block, int n_vectors, float* inverse) noexcept nogil:
-    cdef int j
+cdef inline void invert_totals(Batch* batch, Py_ssize_t n_vectors) noexcept nogil:
+    cdef Py_ssize_t j
     cdef vec total
     for j in range(n_vectors):
-        total = load(block.base + j * LANES) + load(block.change + j * LANES)
+        total = load(batch.base + j * LANES) + load_counts(batch.change + j * LANES)
         total = vmax(total, splat(1e-12))
-        store(inverse + j * LANES, if_less(total, splat(1e29), splat(1) / total, splat(0)))
+        store(batch.inverse + j * LANES, if_less(total, splat(1e29), splat(1) / total, splat(0)))
 
 
-cdef inline void score(Block* block, float* norms, int n) noexcept nogil:
-    cdef int i
-    if block.scored:
-        store(norms + n, splat(1))
-        for i in range(vectors_for(n)):
-            block.log_norms += hsum(vlog(load(norms + i * LANES)))
+cdef inline void weigh_new_words(Batch* batch, Py_ssize_t n_vectors) noexcept nogil:
+    cdef const float* inverse = batch.inverse
+    cdef const int32_t* counts
+    cdef float* q
+    cdef vec eta = splat(batch.eta)
+    cdef Py_ssize_t i, j
+    for i in range(batch.n_new):
+        q = batch.q + batch.new_places[i] * batch.width
+        counts = batch.word_counts + batch.words[batch.new_places[i]] * batch.width
+        for j in range(n_vectors):
+            store(q + j * LANES, (load_counts(counts + j * LANES) + eta) * load(inverse + j * LANES))
+        batch.prior_parts[batch.new_places[i]] = -1e30  # the sparse sampler adds it up again
 
 
-cdef inline void sample_dense(Sweeps sweeps, Block* block, int n_vectors) noexcept nogil:
-    # With a constant n_vectors, these two arrays live in registers.
-    cdef float own_partial[MOST_UNROLLED * LANES]
-    cdef float own_inverse[MOST_UNROLLED * LANES]
-    cdef float* partial = &own_partial[0] if n_vectors <= MOST_UNROLLED else block.partial
-    cdef float* inverse = &own_inverse[0] if n_vectors <= MOST_UNROLLED else block.inverse
-    cdef float draws[MOST_BATCH]
-    cdef float norms[MOST_BATCH + LANES]
-    cdef int32_t* word_rows[MOST_BATCH]
-    cdef int32_t* document_rows[MOST_BATCH]
-    cdef const int32_t* words = &sweeps.words[0]
-    cdef const uint16_t* documents = &sweeps.documents[0]
-    cdef uint16_t* assigned = &sweeps.assigned[0]
-    cdef int32_t* word_counts = &sweeps.word_counts[0, 0]
-    cdef int32_t* document_counts = &sweeps.document_counts[0, 0]
-    cdef const float* alpha = &sweeps.alpha[0]
-    cdef float* change = block.change
-    cdef const int32_t* word_row
-    cdef const int32_t* document_row
-    cdef vec column, running, total, eta = splat(sweeps.eta)
-    cdef Py_ssize_t i, j, k, n, at = block.first, width = sweeps.schedule.width
-    cdef int topic, n_topics = sweeps.n_topics
-    while at < block.last:
-        n = min(sweeps.batch, block.last - at)
-        for i in range(n):
-            topic = assigned[at + i]
-            word_rows[i] = word_counts + words[at + i] * width
-            document_rows[i] = document_counts + documents[at + i] * width
-            word_rows[i][topic] -= 1
-            document_rows[i][topic] -= 1
-            change[topic] -= 1
-        for i in range(MOST_BATCH):
-            draws[i] = uniform(block.key, at + i)
-        invert_totals(block, n_vectors, inverse)
-        for i in range(n):
-            word_row, document_row = word_rows[i], document_rows[i]
-            column = splat(0)
-            for j in range(n_vectors):
-                k = j * LANES
-                column += (load_counts(document_row + k) + load(alpha + k)) * (
-                    (load_counts(word_row + k) + eta) * load(inverse + k)
-                )
-                store(partial + k, column)
-            running = running_sum(column)
-            total = last_lane(running)
-            norms[i] = lane(total, 0)
-            topic = pick(partial, n_vectors, column, running, total * splat(draws[i]))
-            if topic < n_topics:
-                assigned[at + i] = topic
-        for i in range(n):
-            topic = assigned[at + i]
-            word_rows[i][topic] += 1
-            document_rows[i][topic] += 1
-            change[topic] += 1
-        if sweeps.tally != NULL:
-            for i in range(n):
-                sweeps.tally[words[at + i] * width + assigned[at + i]] += 1
-        score(block, norms, n)
-        at += n
+cdef inline void find_new_words(Batch* batch, Py_ssize_t n_next) noexcept nogil:
+    """List the places whose word changes in the next batch, and start fetching their counts."""
+    cdef const int32_t* following = batch.words + batch.n
+    cdef Py_ssize_t i, j, n_new = 0
+    for i in range(n_next):
+        batch.new_places[n_new] = i
+        n_new += following[i] != batch.words[i]
+    batch.n_new = n_new
+    for i in range(n_new):
+        for j in range(min(batch.width // 16, 16)):
+            prefetch(batch.word_counts + following[batch.new_places[i]] * batch.width + 16 * j)
+
+
+cdef inline void count_word(const Batch* batch, Py_ssize_t place, int step) noexcept nogil:
+    cdef Py_ssize_t topic = batch.assigned[place]
+    cdef int32_t* count = batch.word_counts + batch.words[place] * batch.width + topic
+    count[0] += step
+    batch.change[topic] += step
+    batch.q[place * batch.width + topic] = (count[0] + batch.eta) * batch.inverse[topic]
+
+
+cdef inline void count_dense(const Batch* shared, float* room, int step) noexcept nogil:
+    cdef Batch batch = pointers_of(shared)
+    cdef Py_ssize_t i
+    for i in range(batch.n):
+        room[batch.documents[i] * batch.width + batch.assigned[i]] += step
+        count_word(&batch, i, step)
+
+
+cdef inline Batch pointers_of(const Batch* shared) noexcept nogil:
+    """A local copy, which the compiler may keep in registers across stores."""
+    cdef Batch batch
+    batch.n, batch.width, batch.eta = shared.n, shared.width, shared.eta
+    batch.words, batch.documents, batch.assigned = shared.words, shared.documents, shared.assigned
+    batch.word_counts, batch.change = shared.word_counts, shared.change
+    batch.q, batch.inverse = shared.q, shared.inverse
+    return batch
+
+
+cdef inline void draw_dense(Batch* batch, const float* room, Py_ssize_t n_vectors) noexcept nogil:
+    """`pick`, cut into three short loops so that many tokens are in flight at once."""
+    cdef Py_ssize_t i, j, n = batch.n, width = batch.width, stride = (n_vectors + 1) * LANES
+    cdef const uint16_t* documents = batch.documents
+    cdef uint16_t* assigned = batch.assigned
+    cdef float* partials = batch.partial
+    cdef const float* q = batch.q
+    cdef const float* row
+    cdef float* partial
+    cdef const int32_t* bits
+    cdef int lanes[MOST_BATCH]
+    cdef vec column, running, total, target
+    cdef int topic, n_topics = batch.n_topics
+    for i in range(n):
+        row, partial, column = room + documents[i] * width, partials + i * stride, splat(0)
+        for j in range(n_vectors):
+            column += load(row + j * LANES) * load(q + i * width + j * LANES)
+            store(partial + j * LANES, column)
+    for i in range(n):
+        partial = partials + i * stride + (n_vectors - 1) * LANES
+        column = load(partial)
+        running = running_sum(column)
+        total = last_lane(running)
+        batch.norms[i] = lane(total, 0)
+        target = total * splat(batch.draws[i])
+        lanes[i] = count_at_most(running, target) & (LANES - 1)
+        if n_vectors > 1:
+            store(partial + LANES, target - (running - column))
+    for i in range(n):
+        # Positive floats order as their bits do, and the integer units are idle.
+        bits, topic = <const int32_t*>(partials + i * stride) + lanes[i], lanes[i]
+        for j in range(n_vectors - 1):
+            topic += LANES * (bits[j * LANES] <= bits[n_vectors * LANES])
+        assigned[i] = topic if topic < n_topics else assigned[i]
 
 
 cdef class SparseSweeps(Sweeps):
     """The same draws at a cost that follows the number of topics in a document, not K.
 
-    With q = (n_wk + eta) / (n_k + V eta), the weights are n_dk q + alpha q. The first part runs
-    over a list of the document's topics. The second has one sum per word, and is seldom drawn.
-    Each token knows its place in the list, and a topic may stand there twice, so nothing is
-    ever searched for. Lists are rebuilt at the start of a sweep.
+    The weights are n_dk q + alpha q. The first part runs over a list of the document's topics.
+    The second has one sum for the word, and is seldom drawn. Each token knows its slot in the
+    list, and a topic may stand there twice, so nothing is ever searched for. Lists are rebuilt
+    at the start of a sweep.
     """
 
     cdef const int64_t[::1] token_starts
     cdef const int32_t[::1] by_document
     cdef int64_t[::1] list_starts
-    cdef int32_t[::1] list_lengths, list_topics, places
+    cdef int32_t[::1] list_lengths, list_topics, slots
     cdef float[::1] list_counts
 
     def __init__(self, layout, assigned, *arguments):
-        import numpy
         super().__init__(layout, assigned, *arguments)
         self.token_starts, self.by_document = layout.token_starts, layout.by_document
         lengths = numpy.diff(layout.token_starts)
@@ -231,19 +297,19 @@ cdef class SparseSweeps(Sweeps):
         self.list_lengths = numpy.empty(len(lengths), numpy.int32)
         self.list_topics = numpy.zeros(room.sum(), numpy.int32)
         self.list_counts = numpy.zeros(room.sum(), numpy.float32)
-        self.places = numpy.empty(len(assigned), numpy.int32)
+        self.slots = numpy.empty(len(assigned), numpy.int32)
+        self.n_partial = max(self.schedule.width, room.max())
 
-    cdef Py_ssize_t longest_list(self):
-        import numpy
-        return max(self.schedule.width, numpy.diff(self.list_starts).max())
-
-    cdef void open_tile(self, Block* block, int tile, bint first_sweep) noexcept nogil:
-        cdef int32_t* place_of = <int32_t*>block.partial
+    cdef void open_tile(self, Batch* batch, int tile, bint first_sweep) noexcept nogil:
+        cdef int32_t* slot_of = <int32_t*>batch.partial
+        cdef const int32_t* by_document = &self.by_document[0]
+        cdef const uint16_t* assigned = &self.assigned[0]
+        cdef int32_t* slots = &self.slots[0]
         cdef int32_t* topics
         cdef float* counts
         cdef Py_ssize_t d, i, token
-        cdef int topic, n, place
-        memset(place_of, -1, self.n_topics * sizeof(int32_t))
+        cdef int topic, n, slot, unseen
+        memset(slot_of, -1, self.n_topics * sizeof(int32_t))
         for d in range(self.tiles[tile], self.tiles[tile + 1]):
             topics = &self.list_topics[self.list_starts[d]]
             counts = &self.list_counts[self.list_starts[d]]
@@ -251,98 +317,79 @@ cdef class SparseSweeps(Sweeps):
                 memset(counts, 0, self.list_lengths[d] * sizeof(float))
             n = 0
             for i in range(self.token_starts[d], self.token_starts[d + 1]):
-                token = self.by_document[i]
-                topic = self.assigned[token]
-                place = n if place_of[topic] < 0 else place_of[topic]
-                n += place == n
-                place_of[topic] = self.places[token] = place
-                topics[place] = topic
-                counts[place] += 1
+                token = by_document[i]
+                topic = assigned[token]
+                unseen = slot_of[topic] < 0
+                slot = slot_of[topic] + unseen * (n + 1)
+                n += unseen
+                slot_of[topic] = slots[token] = slot
+                topics[slot] = topic
+                counts[slot] += 1
             self.list_lengths[d] = n
             for i in range(n):
-                place_of[topics[i]] = -1
+                slot_of[topics[i]] = -1
 
-    cdef void sample(self, Block* block) noexcept nogil:
-        cdef int32_t held_words[MOST_BATCH]
-        cdef float prior_parts[MOST_BATCH]
-        cdef float draws[MOST_BATCH]
-        cdef float norms[MOST_BATCH + LANES]
-        cdef int chosen[MOST_BATCH]
-        cdef Py_ssize_t i, j, k, n, d, at = block.first, width = self.schedule.width
-        cdef int topic, length, n_vectors = vectors_for(self.n_topics)
-        cdef const float* alpha = &self.alpha[0]
-        cdef float* q
-        cdef float* counts
-        cdef float* partial = block.partial
-        cdef int32_t* topics
-        cdef int32_t* word_row
-        cdef vec column, running, weights
+    cdef void take_out(self, Batch* batch, Py_ssize_t at) noexcept nogil:
+        cdef Py_ssize_t i
+        for i in range(batch.n):
+            self.list_counts[self.list_starts[batch.documents[i]] + self.slots[at + i]] -= 1
+            count_sparse(batch, i, -1)
+
+    cdef void draw_and_put_back(self, Batch* batch, Py_ssize_t at) noexcept nogil:
+        cdef int chosen[MOST_BATCH]  # a slot, or the complement of a topic
+        cdef Py_ssize_t i, j, d, slot, length, n_vectors = vectors_for(batch.n_topics)
+        cdef const float* q
+        cdef const float* counts
+        cdef const int32_t* topics
+        cdef float* partial = batch.partial
+        cdef vec column, running
         cdef float listed, target
-        invert_totals(block, n_vectors, block.inverse)
-        memset(held_words, -1, sizeof(held_words))
-        while at < block.last:
-            n = min(self.batch, block.last - at)
-            for i in range(n):
-                q, word_row = block.word_weights + i * width, &self.word_counts[self.words[at + i], 0]
-                if held_words[i] != self.words[at + i]:
-                    held_words[i], column = self.words[at + i], splat(0)
-                    for j in range(n_vectors):
-                        k = j * LANES
-                        weights = (load_counts(word_row + k) + splat(self.eta)) * load(block.inverse + k)
-                        store(q + k, weights)
-                        column += weights * load(alpha + k)
-                    prior_parts[i] = hsum(column)
-                self.list_counts[self.list_starts[self.documents[at + i]] + self.places[at + i]] -= 1
-                prior_parts[i] += move(self, block, word_row, q, self.assigned[at + i], -1)
-            for i in range(n):
-                draws[i] = uniform(block.key, at + i)
-            for i in range(n):
-                q, d = block.word_weights + i * width, self.documents[at + i]
-                topics = &self.list_topics[self.list_starts[d]]
-                counts = &self.list_counts[self.list_starts[d]]
-                length, column = self.list_lengths[d], splat(0)
-                for j in range(vectors_for(length)):
-                    column += load(counts + j * LANES) * gather(q, topics + j * LANES)
-                    store(partial + j * LANES, column)
-                running = running_sum(column)
-                listed = lane(running, LANES - 1)
-                norms[i] = listed + max(prior_parts[i], <float>1e-30)
-                target = draws[i] * norms[i]
-                if target < listed:
-                    k = pick(partial, vectors_for(length), column, running, splat(target))
-                    chosen[i] = k if k < length else self.places[at + i]
-                else:
-                    topic = draw_product(
-                        alpha, q, partial, n_vectors, uniform(~block.key, at + i)
-                    )
-                    chosen[i] = ~(topic if topic < self.n_topics else self.assigned[at + i])
-            for i in range(n):
-                d, k = self.documents[at + i], chosen[i]
-                topics = &self.list_topics[self.list_starts[d]]
-                if k < 0:
-                    k = self.list_lengths[d]
-                    topics[k] = ~chosen[i]
-                    self.list_lengths[d] += 1
-                self.list_counts[self.list_starts[d] + k] += 1
-                topic = self.assigned[at + i] = topics[k]
-                word_row = &self.word_counts[held_words[i], 0]
-                prior_parts[i] += move(self, block, word_row, block.word_weights + i * width, topic, 1)
-                if self.tally != NULL:
-                    self.tally[held_words[i] * width + topic] += 1
-            score(block, norms, n)
-            at += n
+        cdef int topic
+        for i in range(batch.n):
+            q, d = batch.q + i * batch.width, batch.documents[i]
+            if batch.prior_parts[i] < 0:
+                batch.prior_parts[i] = dot(batch.alpha, q, n_vectors)
+            topics = &self.list_topics[self.list_starts[d]]
+            counts = &self.list_counts[self.list_starts[d]]
+            length, column = self.list_lengths[d], splat(0)
+            for j in range(vectors_for(length)):
+                column += load(counts + j * LANES) * gather(q, topics + j * LANES)
+                store(partial + j * LANES, column)
+            running = running_sum(column)
+            listed = lane(running, LANES - 1)
+            batch.norms[i] = listed + batch.prior_parts[i]
+            target = batch.draws[i] * batch.norms[i]
+            if target < listed:
+                slot = pick(partial, vectors_for(length), column, running, splat(target))
+                chosen[i] = slot if slot < length else self.slots[at + i]
+            else:
+                topic = draw_product(batch.alpha, q, partial, n_vectors, uniform(~batch.key, i))
+                chosen[i] = ~(topic if topic < batch.n_topics else batch.assigned[i])
+        for i in range(batch.n):
+            d, slot = batch.documents[i], chosen[i]
+            if slot < 0:
+                slot = self.list_lengths[d]
+                self.list_topics[self.list_starts[d] + slot] = ~chosen[i]
+                self.list_lengths[d] += 1
+            self.list_counts[self.list_starts[d] + slot] += 1
+            batch.assigned[i] = self.list_topics[self.list_starts[d] + slot]
+            count_sparse(batch, i, 1)
 
 
-cdef inline float move(
-    Sweeps sweeps, Block* block, int32_t* word_row, float* q, int topic, int step
-) noexcept nogil:
-    """Count a token in or out, refresh its word's weight, and return the change in alpha @ q."""
-    cdef float before = q[topic]
-    word_row[topic] += step
-    block.change[topic] += step
-    block.inverse[topic] = 1 / max(block.base[topic] + block.change[topic], <float>1e-12)
-    q[topic] = (word_row[topic] + sweeps.eta) * block.inverse[topic]
-    return sweeps.alpha[topic] * (q[topic] - before)
+cdef inline void count_sparse(Batch* batch, Py_ssize_t place, int step) noexcept nogil:
+    cdef int topic = batch.assigned[place]
+    cdef const float* weight = batch.q + place * batch.width + topic
+    cdef float before = weight[0]
+    count_word(batch, place, step)
+    batch.prior_parts[place] += batch.alpha[topic] * (weight[0] - before)
+
+
+cdef inline float dot(const float* a, const float* b, Py_ssize_t n_vectors) noexcept nogil:
+    cdef Py_ssize_t j
+    cdef vec even = splat(0), odd = splat(0)
+    for j in range(n_vectors):
+        even, odd = odd + load(a + j * LANES) * load(b + j * LANES), even
+    return hsum(even + odd)
 
 
 cdef inline int draw_product(

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lda_cli import defaults, limits
-from lda_cli.arrays import Array, Arrays, Ints, aligned, padded
+from lda_cli.arrays import Array, Arrays, Ints, Offsets, aligned, offsets, padded
 from lda_cli.errors import Problem
 from lda_cli.fitting.collapsed import Collapsed
 from lda_cli.fitting.job import Job
@@ -18,14 +18,21 @@ from lda_cli.passes.shard import Shard
 from lda_cli.passes.topics import column_sums, count_tables
 
 ASSIGNED = "assigned"  # the shard state: each token's topic
-START_STREAM, SWEEP_STREAM = 3, 4
+START_STREAM, SWEEP_STREAM, SPLIT_STREAM = 3, 4, 8
 MOST_COUNT = 2**31 - 1
 MOST_DENSE_TOPICS = 256
-AVERAGED_SHARE = 0.3
+LEAST_ALPHA = 1e-6  # the sampler keeps count + alpha in float32
+
+
+def share_out(sizes: Array, total: int) -> Offsets:
+    """How many children each topic gets: at least one, and more if it is large."""
+    ends = np.cumsum(np.sqrt(sizes)) / np.sqrt(sizes).sum() * (total - len(sizes))
+    return 1 + np.diff(np.round(ends).astype(np.int64), prepend=0)
 
 
 class Gibbs(Collapsed):
     title = "Gibbs sampling"
+    averaged_share = 0.4
 
     def __init__(self, job: Job, max_iter: int = defaults.GIBBS_ITERATIONS) -> None:
         super().__init__(job, max_iter, tol=0)
@@ -37,7 +44,7 @@ class Gibbs(Collapsed):
                 f"Gibbs takes documents of up to {limits.MOST_SAMPLED_TOKENS:,} tokens and "
                 f"words of up to {MOST_COUNT // self.sweeps:,} uses; use --method vem or cvb0"
             )
-        wanted = max(1, round(AVERAGED_SHARE * self.max_iter))
+        wanted = max(1, round(self.averaged_share * self.max_iter))
         self.n_averaged = min(wanted, MOST_COUNT // (commonest * self.sweeps))
 
     def working_bytes(self) -> int:
@@ -58,19 +65,32 @@ class Gibbs(Collapsed):
         return counts
 
     def start(self, given: Model | None) -> Arrays:
-        lda = self.given_or_seeded(given)
+        """Given fewer topics than K, split them: each document's share of one goes to one child."""
+        lda, sizes = self.given_or_seeded(given), np.zeros(self.n_topics)
         for shard in self.passes.shards:
             blocks, random = self.blocks(shard), self.settings.random(START_STREAM, shard.index)
             assigned = shard.write(ASSIGNED, blocks.words.shape, np.uint16)
             if lda:
                 gibbs.draw_topics(
                     blocks.words, blocks.documents, lda.emission(self.threads).topics,
-                    self.first_weights(lda, shard), self.n_topics,
+                    self.first_weights(lda, shard), lda.n_topics,
                     random.random(len(assigned), np.float32), assigned,
                 )  # fmt: skip
+                sizes += np.bincount(assigned, minlength=self.n_topics)
             else:
                 assigned[:] = random.integers(self.n_topics, size=len(assigned), dtype=np.uint16)
-        return self.first_priors(lda)
+        if not lda or lda.n_topics == self.n_topics:
+            return self.first_priors(lda)
+        children = share_out(sizes[: lda.n_topics], self.n_topics)
+        for shard in self.passes.shards:
+            blocks, random = self.blocks(shard), self.settings.random(SPLIT_STREAM, shard.index)
+            child = random.integers(children, size=(blocks.tiles[-1], len(children)))
+            assigned = shard.update(ASSIGNED)
+            assigned[:] = (offsets(children)[:-1] + child)[blocks.documents, assigned]
+        alpha = np.repeat(lda.alpha / children, children)
+        if self.settings.alpha_rule != "asymmetric":
+            alpha = self.settings.first_alpha()
+        return {"alpha": alpha, "eta": lda.eta}
 
     def step(self, state: Arrays, iteration: int) -> Arrays:
         shards, state = self.passes.shards, dict(state)
@@ -91,22 +111,25 @@ class Gibbs(Collapsed):
         keys = self.settings.random(SWEEP_STREAM, iteration).integers(
             2**63, size=(n_calls, len(shards))
         )
-        alpha, tables, log_norms = padded(state["alpha"]), np.zeros(self.n_topics), 0.0
+        alpha, tables, log_norms = (
+            padded(np.maximum(state["alpha"], LEAST_ALPHA)),
+            np.zeros(self.n_topics),
+            0.0,
+        )
         sampler = gibbs.SparseSweeps if self.sparse else gibbs.Sweeps
         for (call, index), key in np.ndenumerate(keys):
             counts, blocks = self.counts, self.blocks(shards[index])
             assigned, norms = shards[index].update(ASSIGNED), np.zeros(blocks.n_tiles)
-            by_document = self._document_counts(blocks)
             sweeps = sampler(
-                blocks, assigned, counts, by_document, totals, alpha, self.n_topics,
+                blocks, assigned, counts, self._room, totals, alpha, self.n_topics,
                 float(state["eta"]), n_sweeps, int(key), tally, norms,
             )  # fmt: skip
             self.threads.together(sweeps.work, blocks.n_tiles)
             totals = sweeps.totals()
             if call == n_calls - 1:
-                if self.sparse:
-                    by_document.fill(0)
-                    gibbs.count(blocks.documents, assigned, by_document)
+                by_document = self._room[: blocks.tiles[-1]].view(np.int32)
+                by_document.fill(0)
+                gibbs.count(blocks.documents, assigned, by_document)
                 tables += count_tables(by_document, state["alpha"], self.threads)
                 log_norms += norms.sum()
         state |= {"totals": totals, OBJECTIVE: self.objective(state, log_norms)}
@@ -114,10 +137,7 @@ class Gibbs(Collapsed):
 
     @cached_property
     def _room(self) -> Array:
-        return aligned((self.corpus.largest_shard[0], self.shape[1]), np.int32)
-
-    def _document_counts(self, blocks: Blocks) -> Ints:
-        return self._room[: blocks.tiles[-1]]
+        return aligned((self.corpus.largest_shard[0], self.shape[1]))
 
     def model(self, state: Arrays) -> Lda:
         if "tally" in state:

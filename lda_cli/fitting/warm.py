@@ -1,25 +1,54 @@
-"""`--init auto`: Gibbs sampling on a bounded sample of the corpus, chosen by its size and K."""
+"""`--init auto`: Gibbs sampling, by a recipe that depends on the corpus's size and K alone.
+
+docs/methods.md gives the measurements behind its rules.
+"""
 
 from dataclasses import replace
 
 import numpy as np
 
 from lda_cli import defaults
+from lda_cli.arrays import Arrays
 from lda_cli.corpus.corpus import Corpus
 from lda_cli.corpus.documents import Documents
 from lda_cli.events import note
-from lda_cli.fitting.gibbs import Gibbs
+from lda_cli.fitting.gibbs import MOST_DENSE_TOPICS, Gibbs
 from lda_cli.fitting.job import Job
 from lda_cli.fitting.method import Method
 
-MOST_TOKENS = 12_000_000
+MOST_TOKENS = 12_000_000  # beyond this, only EM sees the whole corpus
+PILOT_TOKENS_A_TOPIC, FEWEST_PILOT_TOKENS = 15_000, 1_000_000
 LONGEST_DOCUMENT = 50_000
+FEWEST_TO_SPLIT, SPLIT, MOST_COARSE_TOPICS = 40, 2.5, 128
+COARSE_SWEEPS, FINISHING_SWEEPS = 50, 40
+ALPHA_LIFT, LEAST_ETA = 1.3, 0.015
 SAMPLE_STREAM = 7
 
 
 class WarmStart(Gibbs):
-    title = "Warm start"
+    """Samples under priors a little above the learned ones, which mixes faster.
+
+    The larger alpha also gathers common words in a few topics, and so clears them from the rest.
+    """
+
     logged = False
+
+    def __init__(self, job: Job, corpus: Corpus, n_topics: int, n_sweeps: int) -> None:
+        eta = job.settings.eta or None
+        settings = replace(job.settings, n_topics=n_topics, max_iter=None, tol=None, eta=eta)
+        job = replace(job, corpus=corpus, settings=settings)
+        self.title = f"Warm start at K = {n_topics} on {corpus.n_documents:,} documents"
+        super().__init__(job, n_sweeps // defaults.SWEEPS_AN_ITERATION)
+
+    def step(self, state: Arrays, iteration: int) -> Arrays:
+        state = dict(state)
+        if self.settings.alpha_rule != "no":
+            # Unbounded, the lift could feed on itself until the prior outweighed a document.
+            room = self.corpus.n_tokens / self.corpus.n_documents / 10 / state["alpha"].sum()
+            state["alpha"] = state["alpha"] * np.clip(room, 1, ALPHA_LIFT)
+        if self.settings.eta is None:
+            state["eta"] = np.maximum(state["eta"], LEAST_ETA)
+        return super().step(state, iteration)
 
 
 def thinned(documents: Documents) -> Documents:
@@ -44,11 +73,18 @@ def warm_start(job: Job) -> list[Method]:
     """The unlogged methods that come first in a plan; none unless --init is auto."""
     if job.settings.init != "auto":
         return []
+    n_topics = job.settings.n_topics
     corpus = sample_of(job, job.corpus.untagged().changed(thinned), MOST_TOKENS)
-    settings = replace(job.settings, max_iter=None, tol=None, eta=job.settings.eta or None)
-    n_iterations = 20
-    note(
-        f"Warm start: {n_iterations * defaults.SWEEPS_AN_ITERATION} Gibbs sweeps over "
-        f"{corpus.n_documents:,} documents."
-    )
-    return [WarmStart(replace(job, corpus=corpus, settings=settings), n_iterations)]
+    # Topics form as well on a part of a large corpus, and far sooner.
+    enough = max(FEWEST_PILOT_TOKENS, PILOT_TOKENS_A_TOPIC * n_topics)
+    pilot = sample_of(job, corpus, enough) if corpus.n_tokens > 2 * enough else corpus
+    stages = [(pilot, n_topics, 250)]
+    if n_topics >= FEWEST_TO_SPLIT:
+        coarse = min(round(n_topics / SPLIT), MOST_COARSE_TOPICS)
+        sweeps = 150 if n_topics <= MOST_DENSE_TOPICS else 80
+        stages = [(pilot, coarse, COARSE_SWEEPS), (pilot, n_topics, sweeps)]
+    if pilot is not corpus:
+        stages.append((corpus, n_topics, FINISHING_SWEEPS))
+    steps = (f"{n} at K = {k} on {part.n_documents:,} documents" for part, k, n in stages)
+    note(f"Warm start, in Gibbs sweeps: {', then '.join(steps)}.")
+    return [WarmStart(job, *stage) for stage in stages]

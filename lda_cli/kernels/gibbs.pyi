@@ -6,7 +6,7 @@ class Sweeps:
         layout: object,
         assigned: Array,
         word_counts: Ints,
-        document_counts: Ints | None,
+        room: Floats,
         totals: Doubles,
         alpha: Floats,
         n_topics: int,
