@@ -17,7 +17,7 @@ function choose(number) {
   if (state.column) showPrevalence(topic, state.column);
   if (state.tag) showTags(topic, state.tag, chooseTag, search);
   if (report.correlations) showPartners(topic, choose);
-  drawMap(topic, state.matches, choose);
+  if (window.Plotly) drawMap(topic, state.matches, choose);
 }
 
 // The chosen topic stays if it holds the word, unless `jump` asks for the word's main topic.
@@ -37,6 +37,7 @@ function chooseTag(index) {
 }
 
 function drawCharts() {
+  drawMap(state.topic, state.matches, choose);
   if (report.parents) drawTree(choose);
   if (report.coefficients) drawEffects(choose);
   if (state.column) drawHeatmap(state.column, choose);
@@ -54,7 +55,7 @@ function start() {
   fillMenu("column", names(report.columns), (index) => {
     state.column = report.columns[index];
     showPrevalence(state.topic, state.column);
-    drawHeatmap(state.column, choose);
+    if (window.Plotly) drawHeatmap(state.column, choose);
   });
   fillMenu("tag", names(report.tags), chooseTag);
   Object.assign(byId("lambda"), { max: report.lambdas.length - 1, value: report.firstLambda });
@@ -67,18 +68,18 @@ function start() {
   byId("documents-card").classList.toggle("wide", !state.column);
   showHeader();
   showTopics(state.order, null, choose);
-  drawCharts();
   choose(Number(byId("topics").firstChild.value));
+}
 
+// The lists come first, so that there is something to read while plotly.js loads.
+start();
+addEventListener("DOMContentLoaded", () => {
+  drawCharts();
   let resizing;
   addEventListener("resize", () => {
     clearTimeout(resizing);
-    resizing = setTimeout(() => {
-      drawCharts();
-      drawMap(state.topic, state.matches, choose);
-    }, 100);
+    resizing = setTimeout(drawCharts, 100);
   });
+  // Milliseconds from opening the page to the frame that shows all of it.
   requestAnimationFrame(() => setTimeout(() => (document.body.dataset.ready = performance.now())));
-}
-
-start();
+});
