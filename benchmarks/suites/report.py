@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmarks.browser import CHROMIUM, offline_browser
 from benchmarks.harness import Bench, Row, Timing, timed
 from benchmarks.splits import COUNT_FILES, split_of, write_counts
+from tests.browser import CHROMIUM, offline_browser
 
 
 def run(bench: Bench) -> Iterator[Row]:

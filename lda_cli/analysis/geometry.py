@@ -44,17 +44,18 @@ def topic_map(products: Doubles, shares: Doubles) -> tuple[Array, Doubles]:
     """A disc for each topic, near those with like words: complex centres, and radii.
 
     Topics are all about equally far apart, so a projection piles them up. This lays out the ranks
-    of their distances instead, by stress majorisation (Gansner, Koren and North, 2004).
+    of their distances, drawn in for true kin, by stress majorisation (Gansner, Koren and North, 2004).
     """
     n_topics = len(shares)
     radii = np.sqrt(COVERED * np.maximum(shares, LEAST_RADIUS**2 / n_topics))
     if n_topics == 1:
         return np.zeros(1, complex), radii
     squares = _squared_distances(products)
+    nearer = np.clip(squares / (squares.max() + 1e-12), 0.3, 1)
     np.fill_diagonal(squares, -1)
     ranks = squares.argsort(axis=1, kind="stable").argsort(axis=1)
     # On an even map, a topic's r nearest lie within a distance that grows as the root of r.
-    wanted = 1.6 * np.sqrt(np.sqrt(ranks * ranks.T) / n_topics)
+    wanted = 1.8 * nearer * np.sqrt(np.sqrt(ranks * ranks.T) / n_topics)
     touching = (1.1 * np.add.outer(radii, radii)).astype(np.float32)
     wanted = np.maximum(wanted, touching).astype(np.float32)
     pulls = wanted**-3 * (1 - np.eye(n_topics, dtype=np.float32))

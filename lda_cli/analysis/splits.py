@@ -44,10 +44,10 @@ def halves(documents: Documents, seed: int) -> tuple[Documents, Documents]:
     # A larger count takes its 64 coins' luck, stretched to its own binomial's spread.
     large = np.flatnonzero(counts > COINS)
     luck = (heads[large] - COINS / 2) * np.sqrt(counts[large] / COINS)
-    heads[large] = np.rint(counts[large] / 2 + luck)
+    odd_one = (_scrambled(tosses[large]) & np.uint64(1)) * (counts[large] % 2)
+    heads[large] = np.clip(counts[large] // 2 + np.rint(luck) + odd_one, 0, counts[large])
     first, second = (
-        replace(documents, counts=part).only_entries(part > 0)
-        for part in (np.minimum(heads, counts), np.maximum(counts - heads, 0))
+        replace(documents, counts=part).only_entries(part > 0) for part in (heads, counts - heads)
     )
     return first, second
 

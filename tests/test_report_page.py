@@ -1,0 +1,146 @@
+"""The report, used in headless Chromium with no network."""
+
+import json
+
+import numpy as np
+import pytest
+from browser import CHROMIUM, offline_browser
+from support import SAMPLES, exported, plant, run, write_corpus
+
+from lda_cli.corpus.labels import Label
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium is on the PATH")
+NOTICES = SAMPLES / "notices"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with offline_browser() as context:
+        yield context
+
+
+@pytest.fixture
+def model(tmp_path):
+    return tmp_path / "model"
+
+
+@pytest.fixture
+def report(browser, model):
+    """Fit a model and open its report, which must raise no error and fetch nothing."""
+    page, faults, path = browser.new_page(), [], model.with_name("report.html")
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
+
+    def open_report(*fit, options=()):
+        run(*fit, "-o", model)
+        run("report", model, "-o", path, *options)
+        page.goto(path.as_uri())
+        page.wait_for_selector("body[data-ready]")
+        return page
+
+    yield open_report
+    page.close()
+    assert not faults
+
+
+def texts(page, selector):
+    return page.locator(selector).all_text_contents()
+
+
+def heaps(model, *options):
+    return [line.split()[1:] for line in run("show-topics", model, *options).stdout.splitlines()]
+
+
+def click_on(page, selector, across=0.5, down=0.5):
+    """Plotly lays a pane over its marks, so this clicks as a mouse does."""
+    page.locator(selector).scroll_into_view_if_needed()
+    box = page.locator(selector).bounding_box()
+    page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
+    page.wait_for_selector(f"{selector.split()[0]} .hovertext")
+    page.mouse.down()
+    page.mouse.up()
+
+
+def chosen(page):
+    return int(page.locator(".chosen").first.text_content().split()[1])
+
+
+def test_a_reader_explores_the_notices(report, model):
+    page = report("est", NOTICES, "-k", 6)
+    printed = json.loads(run("show-topics", model, "--docs", 8, "--format", "json").stdout)
+    words = [[entry["word"] for entry in topic["words"]] for topic in printed]
+    assert [heap.split() for heap in texts(page, "#topics .heap")] == words
+    assert "holds snippets" in page.text_content("#privacy")
+
+    click_on(page, "#map .point >> nth=4")
+    assert chosen(page) == 4
+    assert texts(page, "#words .name")[:10] == words[4]
+    assert texts(page, "#documents p") == [d["snippet"] for d in printed[4]["documents"]]
+
+    page.click(".topic[value='2']")
+    lines = (NOTICES / "documents.jsonl").read_text().splitlines()
+    sections = np.array([json.loads(line)["columns"]["section"] for line in lines])
+    shares = exported(model)["doc_topic"][:, 2]
+    means = [100 * shares[sections == name].mean() for name in texts(page, "#prevalence .name")]
+    shown = [float(text.split("%")[0]) for text in texts(page, "#prevalence small")]
+    assert len(shown) == 6 and shown == pytest.approx(means, abs=0.06)
+    page.select_option("#column", label="rating")
+    assert " to " in texts(page, "#heatmap .ytick")[0]
+    click_on(page, "#heatmap .nsewdrag", across=5.5 / 6, down=0.05)
+    assert chosen(page) == 5
+
+    page.fill("#search", words[3][0].upper())
+    assert chosen(page) == 3 and len(texts(page, ".topic")) < 6
+    page.fill("#search", "constructor")
+    assert "no such word" in page.text_content("#found")
+    n_iterations = (model / "log.txt").read_text().count("log_likelihood=")
+    assert page.locator("#training .point").count() == n_iterations
+
+
+def test_the_slider_moves_from_frequent_words_to_distinctive_ones(report, tmp_path):
+    counts = np.tile([[30, 9, 0], [30, 0, 9]], (20, 1))
+    page = report("est", write_corpus(tmp_path / "c", counts), "-k", 2)
+    assert texts(page, "#words .name")[0] == "w0"
+    page.press("#lambda", "Home")
+    assert page.text_content("#lambda-value") == "λ = 0.0"
+    assert texts(page, "#words .name")[1] == "w0"
+
+
+def test_markup_stays_text(report, tmp_path):
+    marks = ["</script><b>x", "<!--<script>", "<a href='x'>y</a>", "&amp;{{plotly}}", "__proto__"]
+    corpus = write_corpus(tmp_path / "c", plant(2, 5, 20).counts + 1)
+    (corpus / "term_to_id.txt").unlink()
+    (corpus / "vocab.txt").write_text("\n".join(marks))
+    image = "<img src=x onerror=alert(1)>"
+    labels = (Label(f"{image}{d}", image, {image: marks[d % 5]}) for d in range(20))
+    (corpus / "documents.jsonl").write_text("".join(label.to_line() for label in labels))
+    page = report("est", corpus, "-k", 2, options=["--title", f"</title>{image}"])
+    assert page.title() == page.text_content("h1") == f"</title>{image}"
+    assert sorted(texts(page, "#words .name")) == sorted(marks)
+    assert sorted(texts(page, "#heatmap .ytick")) == sorted(marks)
+    assert texts(page, "#documents p")[0] == texts(page, "#column option")[0] == image
+    click_on(page, "#map .point >> nth=1")
+    assert marks[2] in page.text_content("#map .hovertext")
+    page.fill("#search", "<")
+    assert len(texts(page, "#found button")) == 2
+    assert page.locator("img, a").count() == 0
+
+
+def test_tag_views_match_the_terminal(report, model):
+    page = report("taglda-est", SAMPLES / "slides-taglda", "-k", 2, options=["--no-snippets"])
+    assert "no snippets" in page.text_content("#privacy")
+    page.click(".topic[value='1']")
+    page.click("#tag-mix .bar >> nth=1")
+    tag = page.locator(".tag-name").first.text_content()
+    assert tag == texts(page, "#tag option")[1]
+    assert texts(page, "#under-tag .name") == heaps(model, "--tag", tag)[1]
+    assert [texts(page, "#tag-words .name")] == heaps(model, "--tags", "--tag", tag)
+
+
+@pytest.mark.parametrize(("counts", "k"), [([[3]], 1), ([[0, 0, 0], [10**9, 1, 0]], 9)])
+def test_degenerate_models_have_a_page(report, tmp_path, counts, k):
+    page = report("est", write_corpus(tmp_path / "c", counts), "-k", k)
+    assert page.locator("#map .point").count() == k
+    assert texts(page, "#documents .id") == [str(len(counts) - 1)]
+    assert "NaN" not in page.inner_text("body")
