@@ -44,13 +44,14 @@ def topic_map(products: Doubles, shares: Doubles) -> tuple[Array, Doubles]:
     """A disc for each topic, near those with like words: complex centres, and radii.
 
     Topics are all about equally far apart, so a projection piles them up. This lays out the ranks
-    of their distances, drawn in for true kin, by stress majorisation (Gansner, Koren and North, 2004).
+    of their distances instead, by stress majorisation (Gansner, Koren and North, 2004).
     """
     n_topics = len(shares)
     radii = np.sqrt(COVERED * np.maximum(shares, LEAST_RADIUS**2 / n_topics))
     if n_topics == 1:
         return np.zeros(1, complex), radii
     squares = _squared_distances(products)
+    # Ranks alone would hide the gaps between families, so close topics are drawn in.
     nearer = np.clip(squares / (squares.max() + 1e-12), 0.3, 1)
     np.fill_diagonal(squares, -1)
     ranks = squares.argsort(axis=1, kind="stable").argsort(axis=1)

@@ -28,7 +28,7 @@ def _sizes(ctx: click.Context, param: click.Parameter, text: str) -> list[int]:
     show_default=True, help="The share of the documents to test on.",
 )  # fmt: skip
 @click.option(
-    "--method", type=click.Choice(["vem", "online", "gibbs", "cvb0"]), default="vem",
+    "--method", type=click.Choice(["vem", "online", "gibbs", "cvb0", "ep"]), default="vem",
     show_default=True, help="How to fit, as in est.",
 )  # fmt: skip
 @options.stopping("as in est", "as in est")

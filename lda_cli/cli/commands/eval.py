@@ -1,9 +1,10 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
 from lda_cli import defaults
-from lda_cli.cli import options
+from lda_cli.cli import options, text_options
 
 
 @click.command(epilog="Example: lda-cli eval notices.model sample_data/notices --format json")
@@ -11,7 +12,7 @@ from lda_cli.cli import options
 @options.corpus
 @click.option(
     "--reference", type=options.PATH, show_default="CORPUS",
-    help="The corpus that coherence is counted in; a large one is best.",
+    help="The corpus that coherence is counted in. It is read with the same options.",
 )  # fmt: skip
 @click.option(
     "-n", "--words", "n_words", type=click.IntRange(2, 100), default=defaults.HEAP_WORDS,
@@ -23,6 +24,7 @@ from lda_cli.cli import options
 )  # fmt: skip
 @options.seed
 @options.vocab
+@text_options.reading("counts")
 @options.resources
 def command(
     model: Path,
@@ -34,6 +36,7 @@ def command(
     vocab: Path | None,
     threads: int | None,
     memory: int | None,
+    **given: Any,
 ) -> None:
     """Score MODEL on CORPUS: held-out perplexity, coherence and diversity."""
     import numpy as np
@@ -47,8 +50,9 @@ def command(
     from lda_cli.passes.threads import Threads
 
     saved = load_model(model)
-    test = corpus_for(saved, corpus, vocab, memory)
-    counted = corpus_for(saved, reference, vocab, memory) if reference else test
+    reading = text_options.take_reading(given)
+    test = corpus_for(saved, corpus, vocab, memory, reading)
+    counted = corpus_for(saved, reference, vocab, memory, reading) if reference else test
     word_counts = saved.kept.word_counts if saved.kept else None
     quality = evaluate(saved.model, word_counts, test, counted, Threads(threads), seed, n_words)
     if not (completion := quality.completion):
