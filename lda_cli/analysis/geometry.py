@@ -6,7 +6,7 @@ from lda_cli.arrays import Array, Doubles, row_runs
 
 LAYOUT_STEPS = 300
 LAYOUT_WORK = 300_000_000  # pairs of topics times steps
-COVERED = 0.3  # the share of the map that the topics' discs fill
+COVERED = 0.5  # the discs' area, against that of the unit circle
 LEAST_RADIUS = 0.6  # of an average topic's
 
 

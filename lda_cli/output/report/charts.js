@@ -52,8 +52,8 @@ function drawMap(chosen, matches, choose) {
   const faded = (topic) => matches && !matches.has(topic.number);
   const labelled = (topic) => topics.length <= MOST_LABELLED_TOPICS || topic === chosen;
   const caption = (topic) => {
-    const room = Math.floor(sizes[topic.number] / 7.5);
-    const words = room < 8 ? [] : topic.heap.slice(0, room < 11 ? 1 : 3);
+    const room = Math.floor(sizes[topic.number] / 6);
+    const words = room < 6 ? [] : topic.heap.slice(0, room < 14 ? 1 : 3);
     return [`<b>${topic.number}</b>`, ...words.map((word) => plain(clipped(word, room)))].join("<br>");
   };
   const trace = {
@@ -64,7 +64,7 @@ function drawMap(chosen, matches, choose) {
     text: topics.map((topic) => (labelled(topic) ? caption(topic) : "")),
     hovertext: topics.map((topic) => `${labelOf(topic, 6)}<br>${percent(topic.share)}`),
     textfont: {
-      size: sizes.map((size) => Math.max(9, Math.min(12, size / 2))),
+      size: sizes.map((size) => Math.max(9, Math.min(12, 7 + size / 16))),
       color: topics.map((topic) => (topic === chosen ? "white" : faded(topic) ? "#b4bcc7" : "#1d2733")),
     },
     marker: {

@@ -10,10 +10,10 @@ from lda_cli.analysis.prevalence import prevalences
 from lda_cli.analysis.relevance import LAMBDAS, Usage
 from lda_cli.arrays import Array, Ints
 from lda_cli.corpus.labels import Label
-from lda_cli.errors import Problem
+from lda_cli.errors import BadFile, Problem
 from lda_cli.events import progress
 from lda_cli.models.base import Model
-from lda_cli.models.saved import SavedModel, Training
+from lda_cli.models.saved import TRAINING_AXES, SavedModel, Training
 from lda_cli.output.text import printable
 from lda_cli.output.topics import Heap, add_documents, tag_heaps, topic_heaps
 
@@ -32,8 +32,7 @@ def contents(saved: SavedModel, n_words: int, n_documents: int, snippets: bool) 
     model, training = saved.model, saved.training
     if model.n_topics > MOST_TOPICS:
         raise Problem(f"a report holds at most {MOST_TOPICS:,} topics; use show-topics or export")
-    if not training.doc_lengths.any():
-        raise Problem(f"{saved.path} has no training document with words")
+    _check(saved)
     usage, heaps = Usage.of(model, training), topic_heaps(model, defaults.HEAP_WORDS)
     add_documents(heaps, training, n_documents)
     orders = usage.most_relevant(n_words)
@@ -71,6 +70,15 @@ def contents(saved: SavedModel, n_words: int, n_documents: int, snippets: bool) 
         "textColumns": text_columns,
         "hasText": snippets and (quoted or any(column["freeText"] for column in columns)),
     }
+
+
+def _check(saved: SavedModel) -> None:
+    """One number that is not finite would leave the whole page blank."""
+    for name in TRAINING_AXES:
+        if not np.isfinite(getattr(saved.training, name).sum(dtype=np.float64)):
+            raise BadFile(saved.path / f"{name}.npy", None, "damaged: it holds impossible values")
+    if not (saved.training.doc_lengths.any() and saved.training.word_counts.any()):
+        raise Problem(f"{saved.path} has no training document with words")
 
 
 def _numbers(values: Array) -> list[float]:

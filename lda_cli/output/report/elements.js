@@ -2,7 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("contents").textContent);
-const COLOURS = ["#2f6690", "#c8551f", "#2a8562", "#8a56ac", "#b83b5e", "#9a7410", "#15808f", "#66707f"];
+const COLOURS = ["#2f6690", "#c8551f", "#2a8562", "#8a56ac", "#b83b5e", "#9a7410", "#15808f", "#4f57c4"];
 
 const colourOf = (topic) => COLOURS[topic.family];
 const effectOf = (topic) => report.coefficients[topic.number];

@@ -10,7 +10,8 @@ function showHeader() {
     counted(report.nWords, "distinct word"),
     counted(report.nTokens, "token"),
   ];
-  byId("facts").textContent = [report.kind.toUpperCase(), ...sizes].join(" · ");
+  const kind = report.kind.toUpperCase().replace(/.+(?=LDA)/, (prefix) => prefix.toLowerCase());
+  byId("facts").textContent = [kind, ...sizes].join(" · ");
   byId("privacy").classList.toggle("warning", report.hasText);
   byId("privacy").textContent = report.hasText
     ? "This page holds snippets of the documents' text. --no-snippets leaves them out."
@@ -66,8 +67,8 @@ function showFound(query, search) {
     return null;
   }
   byId("found").replaceChildren(
+    ...others.map((row) => element("button", { onclick: () => search(words[row], true) }, words[row])),
     element("p", {}, element("b", {}, words[best]), ` occurs ${counted(counts[best], "time")}, mostly in:`),
-    ...others.map((row) => element("button", { onclick: () => search(words[row]) }, words[row])),
   );
   const numbers = topics[best].split(" ").map(Number);
   return new Map(numbers.flatMap((number, i) => (i % 2 ? [] : [[number, numbers[i + 1]]])));
