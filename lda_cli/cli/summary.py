@@ -6,17 +6,21 @@ from lda_cli.analysis.heaps import best_rows
 from lda_cli.cli.writing import print_lines
 from lda_cli.events import note, warn
 from lda_cli.models.saved import SavedModel
-from lda_cli.output.heaps import Fields, heap_lines
+from lda_cli.output.heaps import Fields, heap_line
+from lda_cli.output.structure import Structure
 
 
 def summarise(saved: SavedModel) -> None:
     model, training = saved.model, saved.training
     heaps = best_rows(model.rankings()["Topic"], defaults.HEAP_WORDS)
     note(f"Wrote {saved.path} after {len(training.objectives)} iterations.")
-    if model.probabilistic:
+    structure = Structure.of(model)
+    if model.probabilistic and structure.parents is None:  # a tree's size is not the user's choice
         if dead := dead_topics(topic_shares(training.doc_topic, training.doc_lengths)):
             warn(f"dead topics (almost no tokens): {' '.join(map(str, dead))}; try a smaller -k")
         if pairs := duplicate_topics(model, heaps, dead):
             listed = ", ".join(f"{topic} of {other}" for topic, other in pairs)
             warn(f"duplicate topics: {listed}; try a smaller -k")
-    print_lines(heap_lines("Topic", Fields(model.vocabulary).of(heaps)))
+    words = Fields(model.vocabulary).of(heaps)
+    print_lines(heap_line("Topic", topic, words[topic]) for topic in structure.order())
+    print_lines(structure.lines(words))

@@ -19,5 +19,9 @@ class Fields(dict[int, str]):
         return [list(map(self.__getitem__, heap)) for heap in heaps.tolist()]
 
 
+def heap_line(prefix: str, number: int, words: list[str]) -> str:
+    return f"{prefix}Heap{number}: {' '.join(words)}"
+
+
 def heap_lines(prefix: str, heaps: list[list[str]]) -> list[str]:
-    return [f"{prefix}Heap{index}: {' '.join(words)}" for index, words in enumerate(heaps)]
+    return [heap_line(prefix, index, words) for index, words in enumerate(heaps)]

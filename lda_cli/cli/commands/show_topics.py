@@ -40,27 +40,31 @@ from lda_cli.cli import options
 def command(
     model: Path, n_words: int, n_documents: int, form: str, of_tags: bool, tag: str | None
 ) -> None:
-    """Print the top words of MODEL's topics."""
+    """Print the top words of MODEL's topics, and any coefficients, correlations or tree."""
     import shutil
 
     from lda_cli.cli.writing import print_lines
     from lda_cli.models.saved import load_model
     from lda_cli.output import topics
+    from lda_cli.output.structure import Structure
 
     if of_tags and n_documents:
         raise click.UsageError("--docs goes with topics, not with --tags.")
     saved = load_model(model)
     chosen = None if tag is None else topics.find_tag(saved.model, tag)
+    structure = Structure.of(saved.model)
     if of_tags:
         heaps = [h for h in topics.tag_heaps(saved.model, n_words) if chosen in (None, h.number)]
     else:
         heaps = topics.topic_heaps(
             saved.model if chosen is None else saved.model.under_tag(chosen), n_words
         )
+        heaps = topics.arranged(heaps, structure)
     if n_documents:
         topics.add_documents(heaps, saved.training, n_documents)
     if form == "table":
         print_lines(topics.table_format(heaps, shutil.get_terminal_size((120, 24)).columns))
+    elif form == "heap":
+        print_lines(topics.heap_format(heaps, structure))
     else:
-        formats = {"heap": topics.heap_format, "tsv": topics.tsv_format, "json": topics.json_format}
-        print_lines(formats[form](heaps))
+        print_lines(topics.tsv_format(heaps) if form == "tsv" else topics.json_format(heaps))

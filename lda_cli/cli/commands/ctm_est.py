@@ -1,0 +1,30 @@
+from typing import Any
+
+import click
+
+from lda_cli import defaults
+from lda_cli.cli import options
+
+MOST_TOPICS = 2_000  # a step on one document costs K squared
+TOLERANCE = 1e-5  # correlations settle long after the topics do
+
+
+@click.command(epilog="Example: lda-cli ctm-est sample_data/notices -k 6 -o correlated.model")
+@options.topics
+@options.init
+@options.stopping(defaults.EM_ITERATIONS, TOLERANCE)
+@options.eta(f"{defaults.ETA}, then learned by a warm start")
+@options.seed
+@options.run
+def command(tol: float | None, **given: Any) -> None:
+    """Fit a correlated topic model to CORPUS; print its topics and those that go together."""
+    from lda_cli.cli.training import Run, fit, settings_of
+    from lda_cli.fitting.ctm import CtmEm
+    from lda_cli.fitting.job import Settings
+    from lda_cli.fitting.warm import warm_start
+
+    run = Run.take(given)
+    settings = settings_of(Settings, given | {"tol": TOLERANCE if tol is None else tol})
+    if settings.n_topics > MOST_TOPICS:
+        raise click.UsageError(f"A full covariance allows -k up to {MOST_TOPICS:,}.")
+    fit(run, settings, lambda job: [*warm_start(job), CtmEm(job)], method="vem")

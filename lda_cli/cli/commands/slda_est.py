@@ -1,0 +1,60 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lda_cli import defaults
+from lda_cli.cli import options
+
+MOST_TOPICS = 2_000  # the regression costs K squared for each document
+WARM_ITERATIONS = 15  # more of them fit the training responses ever closer, and new ones no better
+
+
+@click.command(
+    epilog="Example: lda-cli slda-est sample_data/notices -k 6 --response rating -o rating.model"
+)
+@options.topics
+@click.option(
+    "--response", required=True, metavar="FILE_OR_COLUMN",
+    help="A number for each document: a column of the corpus, a file of one a line, or a table.",
+)  # fmt: skip
+@click.option(
+    "--response-column", metavar="NAME", help="The table's column, if several hold numbers."
+)
+@click.option(
+    "--noise", type=options.Number(0, 1), show_default="tried on hidden responses",
+    help="Hold sigma squared at this share of the response's variance; 0 learns it. "
+    "The lower it is held, the more the response shapes the topics.",
+)  # fmt: skip
+@options.init
+@options.stopping(
+    f"{WARM_ITERATIONS} after a warm start or else {defaults.EM_ITERATIONS}", defaults.EM_TOLERANCE
+)
+@options.alpha
+@options.eta(f"{defaults.ETA}, then learned by a warm start")
+@options.seed
+@options.run
+def command(response: str, response_column: str | None, **given: Any) -> None:
+    """Fit supervised LDA to CORPUS and a response; print its topics by coefficient."""
+    from lda_cli.cli.training import Run, fit, settings_of
+    from lda_cli.cli.writing import check_free
+    from lda_cli.corpus.responses import read_responses
+    from lda_cli.fitting.job import Job
+    from lda_cli.fitting.method import Method
+    from lda_cli.fitting.slda import SldaEm, SldaSettings
+    from lda_cli.fitting.warm import warm_start
+
+    run = Run.take(given)
+    if (given["n_topics"] or 0) > MOST_TOPICS:
+        raise click.UsageError(f"The regression allows -k up to {MOST_TOPICS:,}.")
+    if given["init"] == "auto" and given["max_iter"] is None:
+        given["max_iter"] = WARM_ITERATIONS
+    responses = read_responses(response, response_column, run.corpus)
+    check_free(run.log, True, Path(response))
+    settings = settings_of(SldaSettings, given | {"response": responses.fingerprint()})
+
+    def plan(job: Job) -> list[Method]:
+        values = responses.of(job.corpus)
+        return [*warm_start(job), SldaEm(job, values, given["noise"])]
+
+    fit(run, settings, plan, method="vem")
