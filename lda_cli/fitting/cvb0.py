@@ -1,12 +1,14 @@
 """Zero-order collapsed variational Bayes (Asuncion et al., 2009). An iteration is one sweep."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from lda_cli import defaults
 from lda_cli.arrays import Arrays, aligned, padded
 from lda_cli.fitting.collapsed import Collapsed
 from lda_cli.fitting.job import Job
-from lda_cli.fitting.method import OBJECTIVE
+from lda_cli.fitting.method import OBJECTIVE, relative_gain
 from lda_cli.fitting.starts import topics_from
 from lda_cli.kernels import cvb0
 from lda_cli.models.base import Model
@@ -16,7 +18,8 @@ from lda_cli.passes.topics import column_sums, count_tables
 
 SHARES, DOCUMENT_COUNTS = "shares", "document_counts"
 START_STREAM = 5
-LEARN_FROM, LEARN_EVERY = 15, 5  # priors learned from the first, diffuse sweeps come out too large
+LEARN_EVERY = 5  # sweeps
+FORMING_SWEEPS = 25  # from random topics; priors learned before then come out too large
 
 
 class Cvb0(Collapsed):
@@ -25,6 +28,14 @@ class Cvb0(Collapsed):
 
     def __init__(self, job: Job) -> None:
         super().__init__(job, defaults.CVB0_ITERATIONS, defaults.CVB0_TOLERANCE)
+        self.forming = FORMING_SWEEPS if self.settings.init in ("random", "seeded") else 0
+
+    def is_done(self, objectives: Sequence[float]) -> bool:
+        """The objective may pause or dip, so its gain is averaged over a few sweeps."""
+        if len(objectives) <= self.forming + 2 * LEARN_EVERY:
+            return len(objectives) >= self.max_iter
+        gain = relative_gain([objectives[-1 - LEARN_EVERY], objectives[-1]]) / LEARN_EVERY
+        return len(objectives) >= self.max_iter or (self.tol > 0 and abs(gain) <= self.tol)
 
     def working_bytes(self) -> int:
         return super().working_bytes() + 4 * self.corpus.largest_shard[1] * self.shape[1]
@@ -37,7 +48,8 @@ class Cvb0(Collapsed):
                 weights = self.first_weights(lda, shard)
             else:
                 random = self.settings.random(START_STREAM, shard.index)
-                weights = random.standard_exponential(shape, np.float32) + np.float32(1e-3)
+                # Nearly even, so that the data breaks the symmetry more than the noise does.
+                weights = random.random(shape, np.float32) + np.float32(1)
             shares = shard.write(SHARES, (len(blocks.words), shape[1]), np.uint16)
             topics, by_document = (
                 lda.emission(self.threads).topics,
@@ -51,7 +63,7 @@ class Cvb0(Collapsed):
 
     def step(self, state: Arrays, iteration: int) -> Arrays:
         counts, totals, alpha = padded(state["counts"]), state["totals"], padded(state["alpha"])
-        learning = iteration >= LEARN_FROM and iteration % LEARN_EVERY == 0
+        learning = iteration >= self.forming and iteration % LEARN_EVERY == 0
         tables, log_norms = np.zeros(self.n_topics), 0.0
         for shard in self.passes.shards:
             blocks, before = shard.layout(entry_blocks), shard.read(SHARES)

@@ -27,12 +27,17 @@ LEAST_ALPHA = 1e-6  # the sampler keeps count + alpha in float32
 def share_out(sizes: Array, total: int) -> Offsets:
     """How many children each topic gets: at least one, and more if it is large."""
     ends = np.cumsum(np.sqrt(sizes)) / np.sqrt(sizes).sum() * (total - len(sizes))
-    return 1 + np.diff(np.round(ends).astype(np.int64), prepend=0)
+    children: Offsets = 1 + np.diff(np.round(ends).astype(np.int64), prepend=0)
+    return children
 
 
 class Gibbs(Collapsed):
     title = "Gibbs sampling"
-    averaged_share = 0.4
+
+    @property
+    def averaged_share(self) -> float:
+        """After a warm start there is little left to burn in."""
+        return 0.8 if self.settings.init == "auto" else 0.4
 
     def __init__(self, job: Job, max_iter: int = defaults.GIBBS_ITERATIONS) -> None:
         super().__init__(job, max_iter, tol=0)

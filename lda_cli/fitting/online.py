@@ -22,10 +22,10 @@ from lda_cli.passes.estep import Effort, add_statistics, fit_documents
 from lda_cli.passes.local import LocalPasses
 from lda_cli.passes.topics import Emission, log_topics
 
-EFFORT = Effort(soft_steps=2, max_steps=20, tolerance=1e-2)
-BATCHES_A_PASS, BATCH_SIZES = 8, (128, 4096)
+EFFORT = Effort(soft_steps=1, max_steps=8, tolerance=2e-2)  # more steps give less coherent topics
+BATCHES_A_PASS, BATCH_SIZES = 8, (128, 2048)
 UPDATES = 24  # by default, enough passes to make this many
-DELAY, DECAY = 2.0, 0.6
+DELAY, DECAY = 2.0, 0.5
 ORDER_STREAM = 6
 
 

@@ -14,9 +14,9 @@ from lda_cli.fitting.warm import warm_start
 def lda_plan(job: Job, method: str = "vem") -> list[Method]:
     match method:
         case "gibbs":
-            return [Gibbs(job)]
+            return [*warm_start(job, effort=0.6), Gibbs(job)]
         case "cvb0":
-            return [Cvb0(job)]
+            return [*warm_start(job, effort=0.3), Cvb0(job)]
         case "online":
             return [Online(job)]
         case "ep":

@@ -8,7 +8,7 @@ import numpy as np
 
 from lda_cli import defaults
 from lda_cli.arrays import Array, Arrays, Doubles
-from lda_cli.fitting.job import Job
+from lda_cli.fitting.job import Job, given_or
 from lda_cli.fitting.method import OBJECTIVE, Method
 from lda_cli.fitting.priors import fit_alpha
 from lda_cli.fitting.starts import topics_from
@@ -25,6 +25,14 @@ FROM_PREVIOUS = Effort(soft_steps=0, max_steps=10, tolerance=1e-2)
 RESTART, CARRY, STALLED = 0, 1, 2
 
 
+def warm_tolerance(job: Job) -> float:
+    """After a collapsed start, EM mostly gains by overfitting, the more so with few tokens."""
+    n_parameters = np.count_nonzero(job.corpus.word_counts) * job.settings.n_topics
+    return float(
+        np.clip(defaults.WARM_EM_TOLERANCE * n_parameters / job.corpus.n_tokens, 5e-4, 0.1)
+    )
+
+
 class VariationalEm(Method):
     """The objective is the bound plus the state's `log_prior`. It never falls."""
 
@@ -32,7 +40,7 @@ class VariationalEm(Method):
 
     def __init__(self, job: Job) -> None:
         self.warm = job.settings.init == "auto"
-        tol = defaults.WARM_EM_TOLERANCE if self.warm else defaults.EM_TOLERANCE
+        tol = warm_tolerance(job) if self.warm else defaults.EM_TOLERANCE
         super().__init__(job, defaults.EM_ITERATIONS, tol)
 
     @abstractmethod
@@ -72,7 +80,8 @@ class VariationalEm(Method):
 class LdaEm(VariationalEm):
     def start(self, given: Model | None) -> Arrays:
         lda = topics_from(self.job, given)
-        return lda.arrays() | {"log_prior": lda.eta * lda.log_beta.sum(dtype=np.float64)}
+        eta = np.array(given_or(self.settings.eta, float(lda.eta)))  # a warm start cannot take 0
+        return lda.arrays() | {"eta": eta, "log_prior": eta * lda.log_beta.sum(dtype=np.float64)}
 
     def emission(self, state: Arrays) -> Emission:
         return Emission.from_logs(state["log_beta"], self.threads)

@@ -21,17 +21,19 @@ PILOT_TOKENS_A_TOPIC, FEWEST_PILOT_TOKENS = 15_000, 1_000_000
 LONGEST_DOCUMENT = 50_000
 FEWEST_TO_SPLIT, SPLIT, MOST_COARSE_TOPICS = 40, 2.5, 128
 COARSE_SWEEPS, FINISHING_SWEEPS = 50, 40
-ALPHA_LIFT, LEAST_ETA = 1.3, 0.015
 SAMPLE_STREAM = 7
 
 
 class WarmStart(Gibbs):
-    """Samples under priors a little above the learned ones, which mixes faster.
+    """Samples under priors nudged away from the learned ones, where the chain does better.
 
-    The larger alpha also gathers common words in a few topics, and so clears them from the rest.
+    A tiny eta pins rare words to their first topic. A tiny alpha does that to documents, and
+    leaves common words in every topic; a large one blurs the topics.
     """
 
     logged = False
+    averaged_share = 0.5
+    alpha_nudge, least_eta = 1.3, 0.015
 
     def __init__(self, job: Job, corpus: Corpus, n_topics: int, n_sweeps: int) -> None:
         eta = job.settings.eta or None
@@ -44,11 +46,19 @@ class WarmStart(Gibbs):
         state = dict(state)
         if self.settings.alpha_rule != "no":
             # Unbounded, the lift could feed on itself until the prior outweighed a document.
-            room = self.corpus.n_tokens / self.corpus.n_documents / 10 / state["alpha"].sum()
-            state["alpha"] = state["alpha"] * np.clip(room, 1, ALPHA_LIFT)
+            most = max(self.corpus.n_tokens / self.corpus.n_documents / 10, 2)
+            state["alpha"] = state["alpha"] * min(
+                self.alpha_nudge, max(most / state["alpha"].sum(), 1)
+            )
         if self.settings.eta is None:
-            state["eta"] = np.maximum(state["eta"], LEAST_ETA)
+            state["eta"] = np.maximum(state["eta"], self.least_eta)
         return super().step(state, iteration)
+
+
+class LargeWarmStart(WarmStart):
+    """With many tokens a topic, alpha grows large unaided, and rare words need more freedom."""
+
+    alpha_nudge, least_eta = 0.75, 0.035
 
 
 def thinned(documents: Documents) -> Documents:
@@ -69,8 +79,11 @@ def sample_of(job: Job, corpus: Corpus, n_tokens: int) -> Corpus:
     return corpus.subset(keep)
 
 
-def warm_start(job: Job) -> list[Method]:
-    """The unlogged methods that come first in a plan; none unless --init is auto."""
+def warm_start(job: Job, effort: float = 1) -> list[Method]:
+    """The unlogged methods that come first in a plan; none unless --init is auto.
+
+    A method that is collapsed itself needs only part of the sweeps, and asks for less `effort`.
+    """
     if job.settings.init != "auto":
         return []
     n_topics = job.settings.n_topics
@@ -81,10 +94,11 @@ def warm_start(job: Job) -> list[Method]:
     stages = [(pilot, n_topics, 250)]
     if n_topics >= FEWEST_TO_SPLIT:
         coarse = min(round(n_topics / SPLIT), MOST_COARSE_TOPICS)
-        sweeps = 150 if n_topics <= MOST_DENSE_TOPICS else 80
+        sweeps = 150 if n_topics <= MOST_DENSE_TOPICS else 100
         stages = [(pilot, coarse, COARSE_SWEEPS), (pilot, n_topics, sweeps)]
-    if pilot is not corpus:
+    if pilot is not corpus and effort == 1:
         stages.append((corpus, n_topics, FINISHING_SWEEPS))
+    stages[-1] = (*stages[-1][:2], int(round(stages[-1][2] * effort, -1)))
     steps = (f"{n} at K = {k} on {part.n_documents:,} documents" for part, k, n in stages)
     note(f"Warm start, in Gibbs sweeps: {', then '.join(steps)}.")
-    return [WarmStart(job, *stage) for stage in stages]
+    return [(WarmStart if pilot is corpus else LargeWarmStart)(job, *stage) for stage in stages]
