@@ -6,7 +6,7 @@ spelling and not once a token.
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memchr, memcmp
+from libc.string cimport memcmp
 
 import numpy
 from unicodedata import category
@@ -15,7 +15,8 @@ cdef enum:
     UNSEEN, SPACE, STOP, DASH, JOINER, MARK, LETTER  # a STOP ends a phrase; digits are LETTERs
 
 cdef enum:
-    SHORTEST_ENCODED = 60
+    SHORTEST_ENCODED = 20
+    FEWEST_SYMBOLS = 3
 
 cdef uint8_t KINDS[0x110000]
 
@@ -73,17 +74,18 @@ cdef inline const uint8_t* field_end(const uint8_t* p) except NULL:
 
 
 cdef inline const uint8_t* encoded_end(const uint8_t* start) noexcept:
-    """Past a long run of ASCII capitals, digits and symbols, as in an attachment."""
+    """Past a long run of ASCII capitals and digits strewn with symbols, as in an attachment."""
     cdef const uint8_t* p = start
-    cdef const char* symbol = b"<>@[]^$%=*#"
-    while 32 < p[0] < 97:
+    cdef const uint8_t* end = start
+    cdef int n_symbols = 0
+    while 32 < end[0] < 97:
+        end += 1
+    if end - start < SHORTEST_ENCODED or end[0] > 32:
+        return start
+    while p < end:
+        n_symbols += p[0] in b'<>@^$%=*&"`\\' and p[1] != p[0]
         p += 1
-    if p - start >= SHORTEST_ENCODED and p[0] <= 32:
-        while symbol[0]:
-            if memchr(start, symbol[0], p - start):
-                return p
-            symbol += 1
-    return start
+    return end if n_symbols >= FEWEST_SYMBOLS else start
 
 
 cdef inline const uint8_t* address_end(const uint8_t* word, const uint8_t* end) noexcept:
@@ -98,9 +100,19 @@ cdef inline const uint8_t* address_end(const uint8_t* word, const uint8_t* end) 
         return p
     if end[0] == b'@':
         while p[0] < 0x80 and (KINDS[p[0]] in (LETTER, DASH) or p[0] == b'.'):
-            dotted |= p[0] == b'.' and p[1] < 0x80 and KINDS[p[1]] == LETTER
+            dotted |= p[0] == b'.' and p[1] < 0x80 and p[1] != p[0]
             p += 1
     return p if dotted else end
+
+
+cdef inline const uint8_t* colour_end(const uint8_t* start) noexcept:
+    """Past the rest of a terminal's colour code, just after its escape character."""
+    cdef const uint8_t* p = start + 1
+    if start[0] != b'[':
+        return start
+    while 48 <= p[0] <= 59:
+        p += 1
+    return p + 1 if p[0] == b'm' else start
 
 
 cdef struct Slot:
@@ -187,6 +199,8 @@ cdef class Scanner:
             if kind == STOP and self.mark_stops and n and out[n - 1]:
                 out[n] = 0
                 n += 1
+            if start[0] == 27:
+                p = colour_end(p)
             if start[0] not in b'.-_+':
                 chain = n
         out[n] = 0

@@ -30,10 +30,12 @@ DECOMPRESSORS: dict[bytes, Callable[[Any], io.BufferedIOBase]] = {
 }
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
 # What spreadsheets and editors save when not asked for UTF-8, by the computer's region.
-USUAL_ENCODINGS = ["utf-8", "cp1252", "cp1250", "cp1251", "cp1253", "cp1256", "cp932", "gb18030"]
+# Windows-1250 is left out: text with few accents cannot tell it from Windows-1252.
+USUAL_ENCODINGS = ["utf-8", "cp1252", "cp1251", "cp1253", "cp1256", "cp932", "gb18030"]
 NOT_ASCII = re.compile(rb"[\x80-\xff]")
 
 _peeked: dict[Path, Iterator[bytes]] = {}  # pipes, which cannot be opened twice
+_noted: set[str] = set()  # encodings; a folder may hold thousands of files in one
 
 
 class _Counted(io.RawIOBase):
@@ -116,9 +118,10 @@ def _encoding_of(path: Path, block: bytes) -> str:
     import chardet
 
     first = next(NOT_ASCII.finditer(block)).start()
-    sample = block[max(first - 100, 0) : first + 20_000]
+    sample = block[max(first - 100, 0) : first + 4000]
     encoding = chardet.detect(sample, include_encodings=USUAL_ENCODINGS)["encoding"] or "utf-8"
-    if not encoding.lower().startswith("utf"):
+    if not encoding.lower().startswith("utf") and encoding not in _noted:
+        _noted.add(encoding)
         note(f"Reading {path} as {encoding}; --encoding names another.")
     return encoding
 

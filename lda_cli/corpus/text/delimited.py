@@ -44,8 +44,8 @@ def find_separator(lines: list[str], reading: Reading) -> str | None:
 
 def delimited_rows(path: Path, reading: Reading, usual: str) -> Iterator[Row]:
     blocks = (block for _, block in text_blocks(path, reading.encoding))
+    head = list(io.StringIO(next(blocks, "")))
     lines = chain.from_iterable(map(io.StringIO, blocks))
-    head = list(islice(lines, 10 * SAMPLE_ROWS))
     separator = find_separator(head, reading)
     if separator is None:
         separator = usual if any(len(row) > 1 for row in sample_rows(head, usual)[:1]) else None

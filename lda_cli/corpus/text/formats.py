@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from lda_cli.corpus.files import find_file, head_lines, head_of, uncompressed_name
-from lda_cli.corpus.reading import COUNTS
+from lda_cli.corpus.reading import COUNTS, WORD_IDS
 from lda_cli.corpus.text.delimited import find_separator, sample_rows
 from lda_cli.corpus.text.header import LONGEST_NAME, MOST_TITLE_ROWS, names_a_column
 from lda_cli.corpus.text.options import Reading
@@ -14,8 +14,12 @@ SUFFIXES = {
     ".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl",
     ".json": "jsonl", ".xlsx": "xlsx", ".xlsm": "xlsx", ".xls": "xlsx", ".ods": "xlsx",
 }  # fmt: skip
-NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".zip", ".tar", ".tgz", ".zst", ".parquet"}
+NOT_TEXT = {
+    ".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm", ".zip", ".tar", ".tgz", ".zst",
+    ".parquet",
+}  # fmt: skip
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+CONTROL = re.compile("[\0-\x07\x0e-\x19]")
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
 
 COMMENT = re.compile(r"(^|\s)(#|%|//).*")
@@ -27,14 +31,20 @@ def suffix_of(path: Path) -> str:
     return Path(uncompressed_name(path)).suffix.lower()
 
 
+def is_binary(head: bytes) -> bool:
+    """Text may hold a stray control character, but not one in fifty."""
+    text = "".join(head_lines(head[:2000]))
+    return len(CONTROL.findall(text)) > 1 + len(text) / 50
+
+
 def text_format(path: Path, reading: Reading) -> str:
     head = head_of(path)
     lines = head_lines(head)
-    if suffix_of(path) in NOT_TEXT:
+    if suffix_of(path) in NOT_TEXT and not reading.input_format:
         raise BadFile(path, None, "this is not plain text; unpack it, or save it as text or CSV")
     if head.startswith(WORKBOOK_MAGIC):
         return "xlsx"
-    if "\0" in "".join(lines[:20])[:1000] and not reading.encoding:
+    if is_binary(head) and not reading.encoding:
         raise BadFile(path, 1, "this is not text; if it is UTF-16, say so with --encoding")
     if reading.input_format:
         return reading.input_format
@@ -65,7 +75,7 @@ def _is_table(lines: list[str], reading: Reading) -> bool:
 def holds_counts(path: Path) -> bool:
     """Whether it is a corpus of counts, even a damaged one, rather than raw text."""
     if path.is_dir():
-        return bool(find_file(path, COUNTS, "term_to_id.txt"))
+        return bool(find_file(path, COUNTS, WORD_IDS))
     name, head = uncompressed_name(path).lower(), head_of(path)
     if name == COUNTS or name.startswith("docword") or name.endswith(".mm"):
         return True
@@ -75,10 +85,12 @@ def holds_counts(path: Path) -> bool:
         if (line := COMMENT.sub("", whole[:2000]).strip())
     ]
     sure = [number for number, line in lines if COUNT_LINE.fullmatch(line)]
-    if suffix_of(path) in SUFFIXES:
-        return 2 * len(sure) > len(lines)
-    if JSON_START.match(lines[0][1] if lines else "") or head.startswith(WORKBOOK_MAGIC):
+    if not lines:  # hashtags look like comments
+        return not any(re.match(r"\s*#\w", line) for line in head_lines(head))
+    if JSON_START.match(first := lines[0][1]) or head.startswith(WORKBOOK_MAGIC):
         return False
+    if suffix_of(path) in SUFFIXES or names_a_column(re.split('["\t;|,]', first), Reading()):
+        return 2 * len(sure) > len(lines)
     if 2 * sum(_mostly_numbers(line) for _, line in lines) >= len(lines):
         return True
     if sure:

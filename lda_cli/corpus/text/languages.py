@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable
 from lda_cli.corpus.text import english
 from lda_cli.errors import Problem
 
-# stop-words keeps closer to function words than stopwords-iso, but these of its lists are too thin.
-THIN_LISTS = {"el", "ja", "zh"}
+# stop-words keeps closer to function words than stopwords-iso, which in Russian drops "war" and
+# "Moscow". So the second is used only where the first has no list, or one of these thin ones.
+THIN_LISTS = {"ar", "de", "el", "ja", "zh"}
+NOUNS = {"gott", "mann", "mensch", "menschen", "mittel", "ordnung", "recht", "rechte", "wissen"}
 SURELY_ENGLISH = 0.3  # shares of the tokens that are on a language's stop list
 LIKELY = 0.12
 
@@ -37,9 +39,10 @@ def stop_list(code: str) -> Iterable[str]:
     import stop_words
     import stopwordsiso
 
-    if code in stop_words.LANGUAGE_MAPPING and code not in THIN_LISTS:
-        return list(stop_words.get_stop_words(code))
-    return set(stopwordsiso.stopwords(code))
+    words = set(stop_words.get_stop_words(code) if code in stop_words.LANGUAGE_MAPPING else [])
+    if not words or code in THIN_LISTS:
+        words |= stopwordsiso.stopwords(code) - NOUNS
+    return words
 
 
 def detect_languages(counts: dict[str, int], n_tokens: int) -> list[str]:

@@ -32,6 +32,15 @@ def _numbered(names: list[str]) -> tuple[list[str], Ints]:
     return list(ids), numbers
 
 
+def stem_names(words: list[str], recipe: Recipe) -> list[str]:
+    """A word goes by its stem's name, or by its own if the recipe has not met the stem."""
+    if not recipe.stemmer or not words:
+        return words
+    stem = stemmer(recipe.stemmer)
+    names = dict(zip(stem(recipe.stem_names), recipe.stem_names, strict=True))
+    return list(map(names.get, stem(words), words))
+
+
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     words: list[str]
@@ -51,7 +60,7 @@ class Lexicon:
             pairs = list(map(spelling.word_and_tag, spellings))
             tags, tag_of = _numbered([tag[: recipe.tag_length or None] for _, tag in pairs])
             spellings = [word for word, _ in pairs]
-        languages, japanese = recipe.languages, "ja" in recipe.languages
+        languages, stop_words = recipe.languages, set(recipe.stop_words)
         ids = dict.fromkeys(recipe.stop_words, STOP_WORD)
         words: list[str] = []
         word_of = []
@@ -60,7 +69,10 @@ class Lexicon:
             if "'" in word and word not in ids:
                 word = spelling.without_clitics(word, languages)
             if (number := ids.get(word)) is None:
-                if japanese and word and spelling.is_inflection(word):
+                if not word.isascii() and (
+                    spelling.unvowelled(word) in stop_words
+                    or ("ja" in languages and spelling.is_inflection(word))
+                ):
                     number = STOP_WORD
                 elif spelling.is_word(word, recipe.keep_numbers):
                     number = ids[word] = len(words)
@@ -71,18 +83,16 @@ class Lexicon:
         return cls(words, np.array(word_of, np.int32), tags, tag_of, NO_PAIRS)
 
     def stemmed(self, recipe: Recipe) -> "Lexicon":
-        """A word goes by its stem's name, or by its own if the recipe has not met the stem."""
         if not recipe.stemmer:
             return self
-        stem = stemmer(recipe.stemmer)
-        names = dict(zip(stem(recipe.stem_names), recipe.stem_names, strict=True))
-        words, new_ids = _numbered(list(map(names.get, stem(self.words), self.words)))
+        words, new_ids = _numbered(stem_names(self.words, recipe))
         return replace(self, words=words, word_of=translated(self.word_of, new_ids))
 
     def with_phrases(self, recipe: Recipe) -> "Lexicon":
         phrases = {}
-        for phrase in recipe.phrases:
-            first, _, second = phrase.partition(" ")
+        halves = [half for phrase in recipe.phrases for half in phrase.partition(" ")[::2]]
+        halves = stem_names(halves, recipe)
+        for phrase, first, second in zip(recipe.phrases, halves[::2], halves[1::2], strict=True):
             if first in self.ids and second in self.ids:
                 phrases[self.ids[first] << 32 | self.ids[second]] = phrase
         keys = sorted(phrases)

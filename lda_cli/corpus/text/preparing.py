@@ -9,24 +9,22 @@ from pathlib import Path
 
 import numpy as np
 
-from lda_cli import limits
-from lda_cli.arrays import Array, Ints
 from lda_cli.corpus.files import text_lines
 from lda_cli.corpus.labels import LABELS
 from lda_cli.corpus.reading import COUNTS, RECIPE, TAG_IDS, WORD_IDS
 from lda_cli.corpus.text import intake, languages
 from lda_cli.corpus.text.account import account_of
 from lda_cli.corpus.text.cutoffs import Cutoffs, choose_words
-from lda_cli.corpus.text.lexicon import Lexicon
+from lda_cli.corpus.text.lexicon import Lexicon, stem_names
 from lda_cli.corpus.text.phrases import find_phrases
 from lda_cli.corpus.text.recipe import Recipe
 from lda_cli.corpus.text.scanning import Scan
 from lda_cli.corpus.text.segmenting import looks_unsegmented
 from lda_cli.corpus.text.sources import Sources
 from lda_cli.corpus.text.spelling import folded, word_and_tag
+from lda_cli.corpus.text.writing import write_corpus
 from lda_cli.errors import BadFile, Problem
-from lda_cli.events import note, progress, warn
-from lda_cli.kernels.tokens import count_lines
+from lda_cli.events import note, warn
 from lda_cli.store.shelf import Shelf
 
 FILES = {COUNTS, WORD_IDS, TAG_IDS, LABELS, RECIPE}
@@ -59,15 +57,15 @@ def prepare(sources: Sources, wishes: Wishes, folder: Path) -> None:
     stops = {folded(word, codes) for word in chain(own_stops, *map(languages.stop_list, codes))}
     spared = {folded(word, codes) for word in spared}
     recipe = replace(recipe, languages=codes, stop_words=sorted(stops - spared - {""}))
-    lexicon = Lexicon.plain(scan.spellings, recipe)
+    lexicon = plain = Lexicon.plain(scan.spellings, recipe)
     cutoffs = Cutoffs.of(scan.n_documents, wishes.min_df, wishes.max_df, wishes.max_words)
     if wishes.stem:
         recipe = _with_stems(recipe, scan, lexicon)
         lexicon = lexicon.stemmed(recipe)
-        named = Lexicon.of(sorted(spared), replace(recipe, tagged=False)) if spared else None
-        spared = set(named.words) if named else spared
+        spared = set(stem_names(sorted(spared), recipe))
     if wishes.phrases:
-        recipe = replace(recipe, phrases=find_phrases(scan, lexicon, cutoffs.least_documents))
+        phrases = find_phrases(scan, lexicon, plain, cutoffs.least_documents)
+        recipe = replace(recipe, phrases=phrases)
         lexicon = lexicon.with_phrases(recipe)
     choice = choose_words(scan, lexicon, cutoffs, spared)
     for line in account_of(scan, lexicon, cutoffs, choice):
@@ -77,12 +75,11 @@ def prepare(sources: Sources, wishes: Wishes, folder: Path) -> None:
             "try --min-df 1 --max-df 1" if lexicon.words else "it has only numbers or stop words"
         )
         raise Problem(f"no words are left of the text; {advice}")
-    used = {*words, *" ".join(recipe.phrases).split()} if wishes.stem else set()
-    recipe = replace(recipe, stem_names=[name for name in recipe.stem_names if name in used])
+    if wishes.stem:
+        used = {*words, *stem_names(" ".join(recipe.phrases).split(), recipe)}
+        recipe = replace(recipe, stem_names=[name for name in recipe.stem_names if name in used])
     (folder / RECIPE).write_text(recipe.to_json(), encoding="utf-8", errors="backslashreplace")
-    word_ids = _write_ids(folder / WORD_IDS, lexicon.words, choice.kept)
-    tag_ids = _write_tags(folder, scan, lexicon, word_ids) if recipe.has_tags else None
-    _write_counts(folder / COUNTS, scan, lexicon, word_ids, tag_ids)
+    write_corpus(folder, scan, lexicon, choice.kept)
 
 
 def _read_lists(paths: Sequence[Path]) -> set[str]:
@@ -142,44 +139,3 @@ def _with_stems(recipe: Recipe, scan: Scan, lexicon: Lexicon) -> Recipe:
     rising = [word for _, word in ranked]
     names = dict(zip(languages.stemmer(recipe.languages[0])(rising), rising, strict=True))
     return replace(recipe, stemmer=recipe.languages[0], stem_names=sorted(names.values()))
-
-
-def _write_ids(path: Path, names: list[str], kept: list[int]) -> Ints:
-    """Number the kept names in order. Returns each name's id, or -1."""
-    path.write_text("".join(f"{names[n]}={i}\n" for i, n in enumerate(kept)), encoding="utf-8")
-    ids = np.full(len(names), -1, np.int32)
-    ids[kept] = np.arange(len(kept))
-    return ids
-
-
-def _write_tags(folder: Path, scan: Scan, lexicon: Lexicon, word_ids: Ints) -> Ints:
-    kept = list(range(len(lexicon.tags)))
-    if lexicon.tag_of is not None:
-        intake.check_tagged(scan, lexicon)
-        # A phrase has its second word's tag, so with phrases any word's tag may be needed.
-        counted: Array = lexicon.word_of >= 0
-        if not len(lexicon.phrase_keys):
-            counted[counted] = word_ids[lexicon.word_of[counted]] >= 0
-        kept = sorted(set(lexicon.tag_of[counted].tolist()), key=lexicon.tags.__getitem__)
-    if len(kept) > limits.MOST_TAGS:
-        raise Problem(f"the text has {len(kept):,} tags; the limit is {limits.MOST_TAGS:,}")
-    shown = ", ".join(lexicon.tags[tag] for tag in kept[:12]) + ", ..." * (len(kept) > 12)
-    note(f"{len(kept):,} tags, for `taglda-est`: {shown}")
-    return _write_ids(folder / TAG_IDS, lexicon.tags, kept)
-
-
-def _write_counts(
-    path: Path, scan: Scan, lexicon: Lexicon, word_ids: Ints, tag_ids: Ints | None
-) -> None:
-    n_empty = 0
-    with path.open("wb") as file, progress("Writing", scan.n_documents) as advance:
-        for tokens in scan:
-            part = lexicon.documents(tokens, word_ids, tag_ids)
-            file.write(count_lines(part.starts, part.words, part.counts, part.tags))
-            n_empty += int((part.sizes() == 0).sum())
-            advance(len(part))
-    if n_empty:
-        say = warn if 10 * n_empty > scan.n_documents else note
-        say(
-            f"{n_empty:,} of {scan.n_documents:,} documents have no words left; each keeps its row."
-        )

@@ -57,7 +57,7 @@ def sheet_rows(path: Path, sheet: str | None) -> Iterator[Row]:
             if not (name := column_named(sheet, book.sheet_names)):
                 raise BadFile(path, None, f"no sheet {sheet!r}; it has {listed(book.sheet_names)}")
             names = [name]
-        sheets = map(book.get_sheet_by_name, names)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
         chosen = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError) as error:
         raise BadFile(path, None, f"not a workbook that can be read: {error}") from None

@@ -7,17 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lda_cli import limits
-from lda_cli.corpus.files import head_lines, head_of, text_blocks, text_lines
+from lda_cli.corpus.files import head_of, text_blocks, text_lines
+from lda_cli.corpus.reading import COUNTS
 from lda_cli.corpus.text import columns
 from lda_cli.corpus.text.columns import Record, text_of
 from lda_cli.corpus.text.delimited import delimited_rows
-from lda_cli.corpus.text.formats import NOT_TEXT, SUFFIXES, suffix_of, text_format
+from lda_cli.corpus.text.formats import NOT_TEXT, SUFFIXES, is_binary, suffix_of, text_format
 from lda_cli.corpus.text.header import SAMPLE_ROWS, records_of
 from lda_cli.corpus.text.json_lines import json_records
 from lda_cli.corpus.text.options import Reading
 from lda_cli.corpus.text.sheets import sheet_rows
 from lda_cli.errors import BadFile
 from lda_cli.events import note, progress, warn
+from lda_cli.store.folder import MANIFEST
+from lda_cli.store.workspace import LOCK
 
 
 class Text(NamedTuple):
@@ -65,6 +68,8 @@ class Sources:
 
     def _folder(self, folder: Path, base: Path) -> Iterator[Text]:
         """Each text file is a document. A folder of mostly tables gives their rows instead."""
+        if (folder / COUNTS).exists():
+            raise BadFile(folder, None, "this is a corpus already; `est` takes it as it is")
         files = list(_files_under(folder))
         tables = [path for path in files if suffix_of(path) in SUFFIXES]
         form = self.reading.input_format
@@ -131,12 +136,13 @@ class Sources:
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
-    """In order of name. Hidden files, Excel's lock files and unfinished outputs are passed over."""
+    """In order of name. Hidden files, Excel's lock files and lda-cli's outputs are passed over."""
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name.startswith((".", "~$", "__MACOSX")) or entry.name.endswith(".partial"):
+        if entry.name.startswith((".", "~$", "__MACOSX")):
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from _files_under(folder / entry.name)
+            if not any((folder / entry.name / mark).exists() for mark in (COUNTS, MANIFEST, LOCK)):
+                yield from _files_under(folder / entry.name)
         elif entry.is_file():
             yield folder / entry.name
 
@@ -144,4 +150,4 @@ def _files_under(folder: Path) -> Iterator[Path]:
 def _is_text(path: Path, reading: Reading) -> bool:
     if suffix_of(path) in NOT_TEXT:
         return False
-    return bool(reading.encoding) or "\0" not in "".join(head_lines(head_of(path)[:1000]))
+    return bool(reading.encoding) or not is_binary(head_of(path))
