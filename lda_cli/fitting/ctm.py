@@ -1,6 +1,7 @@
 """Variational EM for the correlated topic model."""
 
 import operator
+from dataclasses import replace
 from functools import partial, reduce
 
 import numpy as np
@@ -10,6 +11,7 @@ from lda_cli.arrays import Arrays, Doubles, padded
 from lda_cli.fitting.job import Job
 from lda_cli.fitting.method import OBJECTIVE, Method
 from lda_cli.fitting.starts import topics_from
+from lda_cli.fitting.warm import warm_start
 from lda_cli.models.base import Model
 from lda_cli.models.ctm import Ctm
 from lda_cli.models.lda import Lda
@@ -21,6 +23,7 @@ from lda_cli.passes.topics import Emission, log_topics
 
 EFFORT = Effort(soft_steps=0, max_steps=10, tolerance=1e-2)
 FIRST_SMOOTHING = 0.5  # tokens in every topic, so that an unused one has a finite log
+WARM_PRIOR_SHARE = 0.05  # of a mean document's tokens
 
 
 def _first_normals(lda: Lda, shard: Shard, threads: Threads, _: Doubles) -> Moments:
@@ -79,3 +82,11 @@ class CtmEm(Method):
 
     def model(self, state: Arrays) -> Ctm:
         return Ctm.of(state, self.corpus.vocabulary)
+
+
+def ctm_plan(job: Job) -> list[Method]:
+    """The warm start holds a wide alpha: a learned one often merges two correlated topics."""
+    total = WARM_PRIOR_SHARE * job.corpus.n_tokens / job.corpus.n_documents
+    alpha = float(np.clip(total / job.settings.n_topics, 0.01, 1))
+    settings = replace(job.settings, alpha=alpha, learn_alpha="no")
+    return [*warm_start(replace(job, settings=settings)), CtmEm(job)]

@@ -19,12 +19,11 @@ TOLERANCE = 1e-5  # correlations settle long after the topics do
 def command(tol: float | None, **given: Any) -> None:
     """Fit a correlated topic model to CORPUS; print its topics and those that go together."""
     from lda_cli.cli.training import Run, fit, settings_of
-    from lda_cli.fitting.ctm import CtmEm
+    from lda_cli.fitting.ctm import ctm_plan
     from lda_cli.fitting.job import Settings
-    from lda_cli.fitting.warm import warm_start
 
     run = Run.take(given)
     settings = settings_of(Settings, given | {"tol": TOLERANCE if tol is None else tol})
     if settings.n_topics > MOST_TOPICS:
         raise click.UsageError(f"A full covariance allows -k up to {MOST_TOPICS:,}.")
-    fit(run, settings, lambda job: [*warm_start(job), CtmEm(job)], method="vem")
+    fit(run, settings, ctm_plan, method="vem")
