@@ -9,7 +9,6 @@ import numpy as np
 
 from lda_cli import defaults
 from lda_cli.arrays import Arrays, Doubles, padded
-from lda_cli.events import note, progress
 from lda_cli.fitting.job import Job, Settings
 from lda_cli.fitting.method import OBJECTIVE, Method
 from lda_cli.fitting.priors import fit_alpha
@@ -26,10 +25,6 @@ from lda_cli.passes.topics import Emission, log_topics
 EFFORT = Effort(soft_steps=0, max_steps=10, tolerance=1e-2)
 EFFECT_VARIANCE = 25.0  # of the normal prior on a coefficient, in standard units
 LEARNED = 0.0  # in place of a held noise
-TRIED_NOISES = (LEARNED, 0.1, 0.01)
-MOST_TRIAL_ITERATIONS = 20
-FEWEST_HIDDEN = 20
-TRIAL_STREAM = 21
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,16 +39,9 @@ def _first_masses(lda: Lda, shard: Shard, threads: Threads, _: Doubles) -> None:
     shard.write(TILTS, (len(mass),))[...] = 0
 
 
-def _blind_shares(lda: Lda, shard: Shard, threads: Threads) -> Doubles:
-    return mean_assignments(lda.infer(shard.documents, threads).weights, lda.alpha, shard.documents)
-
-
-def _predict(lda: Lda, effects: Doubles, shard: Shard, threads: Threads) -> Doubles:
-    return _blind_shares(lda, shard, threads) @ effects
-
-
 def _blind_errors(lda: Lda, responses: Doubles, shard: Shard, threads: Threads) -> Errors:
-    shares = _blind_shares(lda, shard, threads)
+    documents = shard.documents
+    shares = mean_assignments(lda.infer(documents, threads).weights, lda.alpha, documents)
     responses = responses[shard.first : shard.first + len(shares)]
     known = ~np.isnan(responses)
     return Errors.of(shares[known], responses[known])
@@ -82,7 +70,7 @@ class SldaEm(Method):
 
     title = "EM"
 
-    def __init__(self, job: Job, responses: Doubles, noise: float | None) -> None:
+    def __init__(self, job: Job, responses: Doubles, noise: float = LEARNED) -> None:
         super().__init__(job, defaults.EM_ITERATIONS, defaults.EM_TOLERANCE)
         responses = np.where(self.corpus.lengths > 0, responses, np.nan)
         self.centre, self.unit = np.nanmean(responses), np.nanstd(responses)
@@ -93,54 +81,21 @@ class SldaEm(Method):
 
     def start(self, given: Model | None) -> Arrays:
         lda = topics_from(self.job, given)
-        return self.begin(lda, self.choose_noise(lda) if self.noise is None else self.noise)
-
-    def begin(self, lda: Lda, noise: float) -> Arrays:
         self.passes.sum(partial(_first_masses, lda), (1, 1))
         return lda.arrays() | {
             "log_beta_sum": lda.log_beta.sum(dtype=np.float64),
             "effects": np.zeros(self.n_topics),
-            "noise": np.array(noise or 1.0),
-            "held": np.array(noise != LEARNED),
+            "noise": np.array(self.noise or 1.0),
+            "held": np.array(self.noise != LEARNED),
         }
 
-    def choose_noise(self, lda: Lda) -> float:
-        """Hide a fifth of the responses. A lower noise must predict them clearly better."""
-        known = np.flatnonzero(~np.isnan(self.responses))
-        hidden = self.settings.random(TRIAL_STREAM).permutation(known)[: len(known) // 5]
-        if len(hidden) < FEWEST_HIDDEN:
-            return LEARNED
-        shown, errors = self.responses.copy(), {}
-        shown[hidden] = np.nan
-        n_iterations = min(self.max_iter, MOST_TRIAL_ITERATIONS)
-        with progress("Choosing --noise", len(TRIED_NOISES) * n_iterations) as advance:
-            for noise in TRIED_NOISES:
-                state = self.begin(lda, noise)
-                for _ in range(n_iterations):
-                    self.passes.commit()
-                    state = self.improved(state, shown)
-                    advance(1)
-                effects = (self.blind_fit(state, shown) if noise else state)["effects"]
-                guesses = self.passes.map(partial(_predict, self.lda(state), effects))
-                errors[noise] = (np.concatenate(list(guesses)) - self.responses)[hidden] ** 2
-        best = LEARNED
-        for noise in TRIED_NOISES[1:]:
-            gains = errors[best] - errors[noise]
-            if gains.mean() > gains.std() / math.sqrt(len(hidden)):
-                best = noise
-        explained = 1 - errors[best].mean() / max(self.responses[hidden].var(), 1e-12)
-        note(f"Chose --noise {best:g}: R^2 {explained:.3f} on {len(hidden):,} hidden responses.")
-        return best
-
     def step(self, state: Arrays, iteration: int) -> Arrays:
-        state = self.improved(state, self.responses)
-        blind = self.blind_fit(state, self.responses) if state["held"] else {}
-        return state | {f"blind_{name}": array for name, array in blind.items()}
+        return self.calibrated(self.improved(state))
 
-    def improved(self, state: Arrays, responses: Doubles) -> Arrays:
+    def improved(self, state: Arrays) -> Arrays:
         effects, noise, eta = state["effects"], float(state["noise"]), float(state["eta"])
         emission = Emission.from_logs(state["log_beta"], self.threads)
-        visit = SldaStep(emission, state["alpha"], effects, noise, responses, EFFORT)
+        visit = SldaStep(emission, state["alpha"], effects, noise, self.responses, EFFORT)
         parts, statistics = self.passes.sum(visit, self.shape)
         bounds, log_thetas, by_shard = zip(*parts, strict=True)
         errors = reduce(operator.add, by_shard)
@@ -158,12 +113,13 @@ class SldaEm(Method):
             OBJECTIVE: np.array(sum(bounds) - misfit / 2 + log_prior),
         }
 
-    def blind_fit(self, state: Arrays, responses: Doubles) -> Arrays:
-        parts = self.passes.map(partial(_blind_errors, self.lda(state), responses))
-        return _regression(np.zeros(self.n_topics), 1.0, reduce(operator.add, parts))
-
-    def lda(self, state: Arrays) -> Lda:
-        return Lda.of(state, self.corpus.vocabulary)
+    def calibrated(self, state: Arrays) -> Arrays:
+        if not state["held"]:
+            return state
+        lda = Lda.of(state, self.corpus.vocabulary)
+        errors = reduce(operator.add, self.passes.map(partial(_blind_errors, lda, self.responses)))
+        blind = _regression(np.zeros(self.n_topics), 1.0, errors)
+        return state | {f"blind_{name}": array for name, array in blind.items()}
 
     def model(self, state: Arrays) -> Slda:
         """Topics are numbered in order of coefficient."""

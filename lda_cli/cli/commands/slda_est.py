@@ -7,7 +7,8 @@ from lda_cli import defaults
 from lda_cli.cli import options
 
 MOST_TOPICS = 2_000  # the regression costs K squared for each document
-WARM_ITERATIONS = 15  # more of them fit the training responses ever closer, and new ones no better
+LEAST_NOISE = 1e-6
+WARM_ITERATIONS = 15  # on a small corpus, more of them overfit the responses
 
 
 @click.command(
@@ -22,7 +23,7 @@ WARM_ITERATIONS = 15  # more of them fit the training responses ever closer, and
     "--response-column", metavar="NAME", help="The table's column, if several hold numbers."
 )
 @click.option(
-    "--noise", type=options.Number(0, 1), show_default="tried on hidden responses",
+    "--noise", type=options.Number(0, 1), show_default="tried on documents left out",
     help="Hold sigma squared at this share of the response's variance; 0 learns it. "
     "The lower it is held, the more the response shapes the topics.",
 )  # fmt: skip
@@ -42,11 +43,14 @@ def command(response: str, response_column: str | None, **given: Any) -> None:
     from lda_cli.fitting.job import Job
     from lda_cli.fitting.method import Method
     from lda_cli.fitting.slda import SldaEm, SldaSettings
+    from lda_cli.fitting.slda_trial import TriedSldaEm
     from lda_cli.fitting.warm import warm_start
 
     run = Run.take(given)
     if (given["n_topics"] or 0) > MOST_TOPICS:
         raise click.UsageError(f"The regression allows -k up to {MOST_TOPICS:,}.")
+    if 0 < (given["noise"] or 0) < LEAST_NOISE:
+        raise click.UsageError(f"--noise is 0, or from {LEAST_NOISE:g} to 1.")
     if given["init"] == "auto" and given["max_iter"] is None:
         given["max_iter"] = WARM_ITERATIONS
     responses = read_responses(response, response_column, run.corpus)
@@ -54,7 +58,8 @@ def command(response: str, response_column: str | None, **given: Any) -> None:
     settings = settings_of(SldaSettings, given | {"response": responses.fingerprint()})
 
     def plan(job: Job) -> list[Method]:
-        values = responses.of(job.corpus)
-        return [*warm_start(job), SldaEm(job, values, given["noise"])]
+        values, noise = responses.of(job.corpus), given["noise"]
+        em = TriedSldaEm(job, values) if noise is None else SldaEm(job, values, noise)
+        return [*warm_start(job), em]
 
     fit(run, settings, plan, method="vem")
