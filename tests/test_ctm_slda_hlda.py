@@ -51,8 +51,10 @@ def write_response(path, values):
 
 
 def arguments(kind, folder, counts, k=3):
-    """A command, without its output. Document d's response is d."""
-    response = write_response(folder / "response.txt", range(len(counts)))
+    """A command, without its output. Document d's response is d, or missing for d = 2."""
+    response = write_response(
+        folder / "response.txt", [0, 1, "NA", *range(3, len(counts))][: len(counts)]
+    )
     own = {"ctm": ["-k", k], "slda": ["-k", k, "--response", response], "hlda": ["--depth", 3]}
     return [f"{kind}-est", write_corpus(folder / "corpus", counts), *own[kind]]
 
@@ -122,6 +124,11 @@ def test_slda_finds_a_faint_theme_that_lda_passes_over(tmp_path):
     joint, plain = (1 - np.mean((p - mood[1000:]) ** 2) / mood.var() for p in (joint, plain))
     assert joint > max(plain, 0) + 0.2
 
+    write_response(command[-1], [*mood[:500], *["NA"] * 500])
+    run(*command, "-o", tmp_path / "half")
+    filled = np.array(column(run("inf", tmp_path / "half", command[1]).stdout, "prediction"), float)
+    assert 1 - np.mean((filled - mood[:1000])[500:] ** 2) / mood.var() > joint - 0.1
+
 
 def test_slda_does_not_chase_a_response_of_pure_noise(tmp_path):
     command = arguments("slda", tmp_path, plant(length=15).counts, 10)
@@ -165,6 +172,7 @@ def test_threads_and_a_stop_change_no_byte(kind, tmp_path):
 def test_a_changed_response_refuses_to_resume(tmp_path):
     command = arguments("slda", tmp_path, plant(n_documents=120).counts)
     response, command = command[-1], [*command, "-o", tmp_path / "m", "--tol", 0]
+    write_response(response, range(120))
     stop_early(*command)
     write_response(response, [*range(119), 7])
     assert "response was" in refused(*command, "--resume")
@@ -175,7 +183,7 @@ def test_a_changed_response_refuses_to_resume(tmp_path):
 @pytest.mark.parametrize("kind", ["ctm", "slda", "hlda"])
 @pytest.mark.parametrize(
     ("counts", "k"),
-    [([[3], [1]], 1), ([[2, 0, 1], [0, 0, 0], [0, 0, 4]], 20), ([[10**9, 1], [2, 5]], 2)],
+    [([[3], [1]], 1), ([[2, 0, 1], [0, 0, 4], [0, 0, 0]], 20), ([[10**9, 1], [2, 5]], 2)],
 )
 def test_odd_corpora(kind, counts, k, tmp_path):
     command = [*arguments(kind, tmp_path, counts, k), "-o", tmp_path / "m"]

@@ -26,6 +26,7 @@ from lda_cli.errors import BadFile, Problem
 from lda_cli.events import note
 
 LEAST_SPREAD = 1e-12  # of the largest response
+UNNAMED = "column1"
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,7 @@ def _from_table(path: Path, column: str | None) -> Responses:
     # Long cells are prose, which need not be kept.
     table = [{name: text_of(value)[:200] for name, value in row.items()} for row in records]
     names = list({name: 0 for record in table for name in record})
-    id_column = find_id_column(names)
+    id_column = find_id_column(names) or _unnamed_ids(table, names)
     chosen = _choose(path, table, [name for name in names if name != id_column], column)
     cells = [record.get(chosen, "") for record in table]
     ids = [record.get(id_column, "") for record in table] if id_column else None
@@ -161,11 +162,17 @@ def _from_table(path: Path, column: str | None) -> Responses:
         raise BadFile(path, line, bad.reason) from None
 
 
+def _unnamed_ids(table: list[dict[str, str]], names: list[str]) -> str:
+    """A first column with no name, as R and pandas write, holds ids unless it holds numbers."""
+    is_first = len(names) > 1 and names[0] == UNNAMED
+    return UNNAMED if is_first and not any(_is_value(row.get(UNNAMED, "")) for row in table) else ""
+
+
 def _choose(path: Path, table: list[dict[str, str]], names: list[str], column: str | None) -> str:
     def is_numeric(name: str) -> bool:
         filled = (row[name] for row in table if not is_missing(row.get(name, "")))
         cells = list(islice(filled, SAMPLE_ROWS))
-        counts_rows = name == "column1" and cells[:3] in (["0", "1", "2"], ["1", "2", "3"])
+        counts_rows = name == UNNAMED and cells[:3] in (["0", "1", "2"], ["1", "2", "3"])
         return 2 * sum(map(is_number, cells)) > len(cells) and not (counts_rows and names[1:])
 
     if chosen := column_named(column, names) if column else None:

@@ -70,7 +70,7 @@ class SldaEm(Method):
 
     title = "EM"
 
-    def __init__(self, job: Job, responses: Doubles, noise: float = LEARNED) -> None:
+    def __init__(self, job: Job, responses: Doubles, noise: float) -> None:
         super().__init__(job, defaults.EM_ITERATIONS, defaults.EM_TOLERANCE)
         responses = np.where(self.corpus.lengths > 0, responses, np.nan)
         self.centre, self.unit = np.nanmean(responses), np.nanstd(responses)
@@ -95,7 +95,8 @@ class SldaEm(Method):
     def improved(self, state: Arrays) -> Arrays:
         effects, noise, eta = state["effects"], float(state["noise"]), float(state["eta"])
         emission = Emission.from_logs(state["log_beta"], self.threads)
-        visit = SldaStep(emission, state["alpha"], effects, noise, self.responses, EFFORT)
+        responses = state.get("responses", self.responses)  # with any stand-ins
+        visit = SldaStep(emission, state["alpha"], effects, noise, responses, EFFORT)
         parts, statistics = self.passes.sum(visit, self.shape)
         bounds, log_thetas, by_shard = zip(*parts, strict=True)
         errors = reduce(operator.add, by_shard)

@@ -1,4 +1,4 @@
-"""Choosing supervised LDA's --noise, by fits that leave out a fifth of the documents."""
+"""Trial fits of supervised LDA: to choose --noise, and to stand in for missing responses."""
 
 import math
 from dataclasses import replace
@@ -7,6 +7,7 @@ import numpy as np
 
 from lda_cli.arrays import Array, Arrays, Doubles
 from lda_cli.events import note, progress
+from lda_cli.fitting.job import Job
 from lda_cli.fitting.slda import LEARNED, SldaEm
 from lda_cli.fitting.starts import topics_from
 from lda_cli.models.base import Model
@@ -19,41 +20,52 @@ TRIAL_STREAM = 21
 
 
 class TriedSldaEm(SldaEm):
-    """It learns the noise, unless a lower one clearly predicts the hidden documents better."""
+    def __init__(self, job: Job, responses: Doubles, noise: float | None) -> None:
+        super().__init__(job, responses, noise or LEARNED)
+        self.choosing, self.known = noise is None, ~np.isnan(self.responses)
 
     def start(self, given: Model | None) -> Arrays:
-        lda, known = topics_from(self.job, given), np.flatnonzero(~np.isnan(self.responses))
-        hidden = np.zeros(len(self.responses), bool)
-        hidden[self.settings.random(TRIAL_STREAM).permutation(known)[: len(known) // 5]] = True
-        if hidden.sum() >= FEWEST_HIDDEN and np.nanstd(self.responses[~hidden]) > 1e-6:
-            errors = self.squared_errors(lda, hidden)
-            for noise in HELD_NOISES:
-                gains = errors[self.noise] - errors[noise]
-                if gains.mean() > gains.std() / math.sqrt(len(gains)):
-                    self.noise = noise
-            left = errors[self.noise].mean() / max(self.responses[hidden].var(), 1e-12)
-            note(
-                f"Chose --noise {self.noise:g}: R^2 {1 - left:.3f} on {hidden.sum():,} "
-                "documents left out."
-            )
-        return super().start(lda)
+        lda = topics_from(self.job, given)
+        if self.choosing:
+            self.choose_noise(lda)
+        state, missing = super().start(lda), ~self.known & (self.corpus.lengths > 0)
+        if self.noise != LEARNED and missing.any():
+            # Left free among documents that are pulled hard, these would hold their words back.
+            state["responses"] = self.responses.copy()
+            state["responses"][missing] = self.predictions(lda, self.noise, self.known, missing)
+        return state
 
-    def squared_errors(self, lda: Lda, hidden: Array) -> dict[float, Doubles]:
-        job, test = (
-            replace(self.job, corpus=self.corpus.subset(~hidden)),
-            self.corpus.subset(hidden),
+    def choose_noise(self, lda: Lda) -> None:
+        """Learn it, unless a lower one clearly predicts a hidden fifth of the documents better."""
+        shuffled = self.settings.random(TRIAL_STREAM).permutation(np.flatnonzero(self.known))
+        hidden = np.zeros_like(self.known)
+        hidden[shuffled[: len(shuffled) // 5]] = True
+        shown, truth = self.known & ~hidden, self.responses[hidden]
+        if len(truth) < FEWEST_HIDDEN or self.responses[shown].std() < 1e-6:
+            return
+        least = (self.predictions(lda, LEARNED, shown, hidden) - truth) ** 2
+        for noise in HELD_NOISES:
+            errors = (self.predictions(lda, noise, shown, hidden) - truth) ** 2
+            if (least - errors).mean() > (least - errors).std() / math.sqrt(len(truth)):
+                self.noise, least = noise, errors
+        explained = 1 - least.mean() / max(truth.var(), 1e-12)
+        note(
+            f"Chose --noise {self.noise:g}: R^2 {explained:.3f} on {len(truth):,} hidden documents."
         )
-        noises, n_iterations = (LEARNED, *HELD_NOISES), min(self.max_iter, MOST_ITERATIONS)
-        errors = {}
-        with progress("Choosing --noise", len(noises) * n_iterations) as advance:
-            for noise in noises:
-                trial = SldaEm(job, self.responses[~hidden], noise)
-                state = trial.start(lda)
-                for _ in range(n_iterations):
-                    trial.passes.commit()
-                    state = trial.improved(state)
-                    advance(1)
-                model = trial.model(trial.calibrated(state))
-                guesses = [model.infer(part, self.threads).columns["prediction"] for part in test]
-                errors[noise] = (np.concatenate(guesses) - self.responses[hidden]) ** 2
-        return errors
+
+    def predictions(self, lda: Lda, noise: float, shown: Array, hidden: Array) -> Doubles:
+        """For the hidden documents, by a fit that sees only the shown ones."""
+        job = replace(self.job, corpus=self.corpus.subset(shown))
+        trial, n_iterations = (
+            SldaEm(job, self.responses[shown], noise),
+            min(self.max_iter, MOST_ITERATIONS),
+        )
+        with progress(f"Trying --noise {noise:g}", n_iterations) as advance:
+            state = trial.start(lda)
+            for _ in range(n_iterations):
+                trial.passes.commit()
+                state = trial.improved(state)
+                advance(1)
+            model = trial.model(trial.calibrated(state))
+            inferences = (model.infer(part, self.threads) for part in self.corpus.subset(hidden))
+            return np.concatenate([inference.columns["prediction"] for inference in inferences])

@@ -23,7 +23,7 @@ WARM_ITERATIONS = 15  # on a small corpus, more of them overfit the responses
     "--response-column", metavar="NAME", help="The table's column, if several hold numbers."
 )
 @click.option(
-    "--noise", type=options.Number(0, 1), show_default="tried on documents left out",
+    "--noise", type=options.Number(0, 1), show_default="tried on hidden documents",
     help="Hold sigma squared at this share of the response's variance; 0 learns it. "
     "The lower it is held, the more the response shapes the topics.",
 )  # fmt: skip
@@ -42,7 +42,7 @@ def command(response: str, response_column: str | None, **given: Any) -> None:
     from lda_cli.corpus.responses import read_responses
     from lda_cli.fitting.job import Job
     from lda_cli.fitting.method import Method
-    from lda_cli.fitting.slda import SldaEm, SldaSettings
+    from lda_cli.fitting.slda import SldaSettings
     from lda_cli.fitting.slda_trial import TriedSldaEm
     from lda_cli.fitting.warm import warm_start
 
@@ -58,8 +58,7 @@ def command(response: str, response_column: str | None, **given: Any) -> None:
     settings = settings_of(SldaSettings, given | {"response": responses.fingerprint()})
 
     def plan(job: Job) -> list[Method]:
-        values, noise = responses.of(job.corpus), given["noise"]
-        em = TriedSldaEm(job, values) if noise is None else SldaEm(job, values, noise)
+        em = TriedSldaEm(job, responses.of(job.corpus), given["noise"])
         return [*warm_start(job), em]
 
     fit(run, settings, plan, method="vem")
