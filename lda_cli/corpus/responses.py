@@ -4,7 +4,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -134,9 +134,13 @@ def _from_lines(path: Path) -> Responses | None:
 
 def _rows_of(path: Path, reading: Reading) -> Iterator[Row]:
     form = SUFFIXES.get(suffix_of(path))
-    if form == "xlsx":
-        return sheet_rows(path, None)
-    return delimited_rows(path, reading, "\t" if form == "tsv" else ",")
+    usual = "\t" if form == "tsv" else ","
+    rows = sheet_rows(path, None) if form == "xlsx" else delimited_rows(path, reading, usual)
+    head = list(islice(rows, 2))
+    # pandas leaves its index unnamed, which would make a header of two cells look like a title.
+    if [list(map(bool, cells))[:2] for _, cells in head] in ([[0, 1], [1, 1]], [[0, 1], [1, 0]]):
+        head[0][1][0] = UNNAMED
+    return chain(head, rows)
 
 
 def _from_table(path: Path, column: str | None) -> Responses:
