@@ -42,6 +42,9 @@ def complete(
 
     `word_counts` are the training corpus's, if they are known.
     """
+    n_documents, n_entries = corpus.largest_shard
+    n_rows = len(model.vocabulary)
+    corpus.shelf.reserve((16 * n_rows + 32 * n_documents) * model.n_topics + 80 * n_entries)
     log_likelihoods, tokens, n_kept = [], [], 0
     with progress("Scoring", corpus.n_documents) as advance:
         for documents in corpus:

@@ -24,6 +24,7 @@ from lda_cli.cli import options
 )  # fmt: skip
 @click.option("--title", show_default="the model's name", help="The page's heading.")
 @options.force
+@options.memory
 @options.quiet
 def command(
     model: Path,
@@ -33,6 +34,7 @@ def command(
     no_snippets: bool,
     title: str | None,
     force: bool,
+    memory: int | None,
 ) -> None:
     """Write a page for exploring MODEL: one HTML file that works offline."""
     from lda_cli.cli import writing
@@ -40,11 +42,12 @@ def command(
     from lda_cli.models.saved import load_model
     from lda_cli.output.report.contents import contents
     from lda_cli.output.report.page import page
+    from lda_cli.store.shelf import Shelf
 
     writing.check_free(output, force, model)
     saved = load_model(model)
     with progress("Building the report"):
-        shown = contents(saved, n_words, n_documents, snippets=not no_snippets)
+        shown = contents(saved, n_words, n_documents, not no_snippets, Shelf(memory))
     writing.write_text(output, [page(title or model.resolve().name, shown)])
     if not writing.is_stdout(output):
         note(f"Wrote {output}.")

@@ -5,7 +5,7 @@ const GRID = { gridcolor: "#eef1f5", zerolinecolor: "#c8cfd9", fixedrange: true,
 
 // Plotly reads tags and links in its labels.
 const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-const clipped = (text, most) => ([...text].length > most ? [...text].slice(0, most).join("") + "…" : text);
+const clipped = (text, most) => ([...text].length > most ? [...text].slice(0, most - 1).join("") + "…" : text);
 const labelOf = (topic, nWords) => plain(clipped(nameOf(topic, nWords), 70));
 
 function listedAxis(labels, more) {
@@ -51,9 +51,11 @@ function drawMap(chosen, matches, choose) {
   const sizes = topics.map((topic) => 2 * topic.radius * scale);
   const faded = (topic) => matches && !matches.has(topic.number);
   const labelled = (topic) => topics.length <= MOST_LABELLED_TOPICS || topic === chosen;
+  const fontSize = (size) => Math.max(9, Math.min(12, 7 + size / 16));
   const caption = (topic) => {
-    const room = Math.floor(sizes[topic.number] / 6);
-    const words = room < 6 ? [] : topic.heap.slice(0, room < 14 ? 1 : 3);
+    const size = sizes[topic.number];
+    const room = Math.floor(size / (0.58 * fontSize(size)));
+    const words = size < 36 ? [] : topic.heap.slice(0, size < 80 ? 1 : 3);
     return [`<b>${topic.number}</b>`, ...words.map((word) => plain(clipped(word, room)))].join("<br>");
   };
   const trace = {
@@ -64,7 +66,7 @@ function drawMap(chosen, matches, choose) {
     text: topics.map((topic) => (labelled(topic) ? caption(topic) : "")),
     hovertext: topics.map((topic) => `${labelOf(topic, 6)}<br>${percent(topic.share)}`),
     textfont: {
-      size: sizes.map((size) => Math.max(9, Math.min(12, 7 + size / 16))),
+      size: sizes.map(fontSize),
       color: topics.map((topic) => (topic === chosen ? "white" : faded(topic) ? "#b4bcc7" : "#1d2733")),
     },
     marker: {
@@ -83,7 +85,7 @@ const SEQUENTIAL = { zmin: 0, colorscale: [[0, "#f7f8fa"], [0.35, "#7fb0d3"], [1
 
 function heatmapOf(z, rowNames, format, colours) {
   const gap = report.topics.length > 120 ? 0 : 1;
-  const tickformat = format === percent ? ".0%" : "";
+  const tickformat = format === percent ? ".2~%" : "";
   const text = z.map((row, r) =>
     row.map((value, k) => `${rowNames[r]}<br>${labelOf(report.topics[k], 4)}<br>${format(value)}`),
   );

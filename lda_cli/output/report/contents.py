@@ -16,6 +16,7 @@ from lda_cli.models.base import Model
 from lda_cli.models.saved import TRAINING_AXES, SavedModel, Training
 from lda_cli.output.text import printable
 from lda_cli.output.topics import Heap, add_documents, tag_heaps, topic_heaps
+from lda_cli.store.shelf import Shelf
 
 Json = dict[str, Any]
 
@@ -28,11 +29,14 @@ N_FAMILIES = 8  # one for each of the page's colours
 LONGEST_VALUE = 120
 
 
-def contents(saved: SavedModel, n_words: int, n_documents: int, snippets: bool) -> Json:
+def contents(
+    saved: SavedModel, n_words: int, n_documents: int, snippets: bool, shelf: Shelf
+) -> Json:
     model, training = saved.model, saved.training
     if model.n_topics > MOST_TOPICS:
         raise Problem(f"a report holds at most {MOST_TOPICS:,} topics; use show-topics or export")
     _check(saved)
+    shelf.reserve((32 * len(model.vocabulary) + 100 * model.n_topics) * model.n_topics)
     usage, heaps = Usage.of(model, training), topic_heaps(model, defaults.HEAP_WORDS)
     add_documents(heaps, training, n_documents)
     orders = usage.most_relevant(n_words)
@@ -120,10 +124,10 @@ def _words(saved: SavedModel, usage: Usage, topic: int, orders: Ints) -> Json:
 
 
 def _closest_lambda(model: Model, heaps: list[Heap], orders: Ints) -> int:
-    """The slider starts where the words are most like the terminal's."""
+    """The slider starts at the highest lambda whose words are about the most like the terminal's."""
     ids = np.array([[model.vocabulary.ids[word] for word, _ in heap.words] for heap in heaps])
     shared = (orders[:, :, : ids.shape[1], None] == ids[:, None, None]).sum(axis=(0, 2, 3))
-    return int(np.flatnonzero(shared == shared.max())[-1])
+    return int(np.flatnonzero(shared >= 0.9 * shared.max())[-1])
 
 
 def _search(model: Model, training: Training, usage: Usage) -> Json:

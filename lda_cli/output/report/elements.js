@@ -37,7 +37,8 @@ function fillBars(id, rows) {
   const span = Math.min(furthest, 2.5 * high) - low || 1;
   const bar = (value, className) => {
     const [left, width] = [Math.min(value, 0) - low, Math.abs(value)].map((x) => (100 * x) / span);
-    return element("i", { className, style: `left: ${left}%; width: ${width}%` });
+    const cut = left + width > 100.5 ? " cut" : "";
+    return element("i", { className: className + cut, style: `left: ${left}%; width: ${Math.min(width, 100 - left)}%` });
   };
   const lines = rows.map((row) =>
     element(

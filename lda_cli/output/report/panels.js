@@ -77,7 +77,7 @@ function showFound(query, search) {
 function showWords(topic, step, search) {
   byId("lambda-value").value = `λ = ${report.lambdas[step].toFixed(1)}`;
   byId("words-hint").textContent = report.probabilistic
-    ? "Each word's share of this topic. Grey adds its uses in other topics."
+    ? "A word's share of this topic, against all its uses in grey."
     : "Each word's loading. Words of opposite sign pull documents apart.";
   const rows = topic.orders[step].map((place) => ({
     name: topic.words[place],
