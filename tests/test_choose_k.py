@@ -30,7 +30,7 @@ def test_too_short_a_list_is_pointed_out():
     assert done.stdout.endswith("Recommended K: 3\n")
 
 
-@pytest.mark.parametrize("method", ["gibbs", "cvb0", "online"])
+@pytest.mark.parametrize("method", ["gibbs", "ep"])
 def test_threads_change_nothing(method):
     command = "choose-k", NOTICES, "-k", "2,6,300", "--method", method, "--max-iter", 5
     assert run(*command, "--threads", 1).stdout == run(*command, "--threads", 3).stdout

@@ -121,6 +121,32 @@ def test_tagged_perplexity_is_given_the_tags(tmp_path):
     assert 1 < scores(tmp_path / "model", folder)["perplexity"] < 4
 
 
+@pytest.mark.parametrize(
+    "fit", ["plsa-est -k 5", "ctm-est -k 5", "hlda-est --depth 2", "est -k 5 --method ep"]
+)
+def test_other_models_beat_word_frequencies(model, tmp_path, fit):
+    run(*fit.split(), model.with_name("train"), "-o", tmp_path / "model")
+    known = TRAIN.sum(axis=0) > 0
+    logs = np.log(TRAIN.sum(axis=0)[known] / TRAIN.sum())
+    unigram = np.exp(-np.average(logs, weights=TEST.sum(axis=0)[known]))
+    assert 1 < scores(tmp_path / "model", write_corpus(tmp_path, TEST))["perplexity"] < unigram
+
+
+def test_lsi_has_coherence_but_no_perplexity(tmp_path):
+    run("lsi-est", SAMPLES / "notices", "-k", 6, "-o", tmp_path / "model")
+    result = scores(tmp_path / "model", SAMPLES / "notices")
+    assert result["perplexity"] is None and -1 < result["npmi"] < 1
+    export = "export", tmp_path / "model", "--format", "pyldavis", "-o", tmp_path / "x.json"
+    assert "needs probabilities" in refused(*export)
+    assert not (tmp_path / "x.json").exists()
+
+
+def test_raw_text_scores_as_its_counts_do(tmp_path):
+    run("est", SAMPLES / "notices", "-k", 6, "-o", tmp_path / "model")
+    from_text = scores(tmp_path / "model", SAMPLES / "notices.csv", "--text-column", "text")
+    assert from_text == scores(tmp_path / "model", SAMPLES / "notices")
+
+
 def test_words_that_training_never_saw_are_left_out(model, tmp_path):
     unseen = TRAIN.sum(axis=0) == 0
     plain = scores(model, write_corpus(tmp_path / "plain", TEST * ~unseen))

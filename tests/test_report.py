@@ -2,12 +2,13 @@
 
 import json
 import re
+import shutil
 
 import numpy as np
 import pytest
 from support import SAMPLES, exported, plant, refused, run, write_corpus
 
-from lda_cli.analysis.geometry import overlaps, topic_map
+from lda_cli.analysis.geometry import branches, overlaps, topic_map
 from lda_cli.analysis.prevalence import prevalences
 from lda_cli.corpus.labels import Label, Labels
 from lda_cli.models.saved import Training
@@ -61,6 +62,29 @@ def test_a_page_is_repeatable_and_never_overwritten_unasked(model, tmp_path):
     assert "--force" in refused("report", model, "-o", page)
     assert "input" in refused("report", model, "-o", model / "model.json", "--force")
     assert page.read_bytes().decode() == run("report", model, "-o", "-").stdout
+
+
+def test_damage_and_a_small_budget_are_refused(model, tmp_path):
+    assert "--memory allows" in refused("report", model, "-o", "-", "--memory", "1M")
+    copy = shutil.copytree(model, tmp_path / "model")
+    np.load(copy / "doc_topic.npy", mmap_mode="r+")[5, 0] = np.nan
+    assert "doc_topic.npy" in refused("report", copy, "-o", "-")
+
+
+def test_branches_of_a_deep_tree():
+    assert branches(np.array([-1, 0, 1, 2, 3, 0, 5, 5])).tolist() == [0, 1, 1, 1, 1, 2, 2, 2]
+
+
+def test_text_stays_text_in_tables_and_on_the_terminal(tmp_path):
+    corpus = write_corpus(tmp_path / "c", [[5, 4], [1, 9]], ["bell\a\x1b[2J", "plain"])
+    labels = Label("=1+1", "", {"@note": "a\tb\nc"}), Label("-2", "", {"@note": "+SUM(A1)"})
+    (corpus / "documents.jsonl").write_text("".join(label.to_line() for label in labels))
+    run("est", corpus, "-k", 1, "-o", (model := tmp_path / "model"))
+    assert "bell\\x07\\x1b[2J" in run("eval", model, corpus).stdout
+    assert "\x1b" not in run("eval", model, corpus, "--format", "json").stdout
+    assert run("export", model, "--format", "doc-topics", "-o", "-").stdout.splitlines() == [
+        "doc\ttopic0\t'@note", "'=1+1\t1.000000\ta\\tb\\nc", "-2\t1.000000\t'+SUM(A1)",
+    ]  # fmt: skip
 
 
 def test_categories_skip_documents_without_words(tmp_path):

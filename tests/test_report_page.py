@@ -8,6 +8,7 @@ from browser import CHROMIUM, offline_browser
 from support import SAMPLES, exported, plant, run, write_corpus
 
 from lda_cli.corpus.labels import Label
+from lda_cli.models.saved import load_model
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium is on the PATH")
 NOTICES = SAMPLES / "notices"
@@ -136,6 +137,48 @@ def test_tag_views_match_the_terminal(report, model):
     assert tag == texts(page, "#tag option")[1]
     assert texts(page, "#under-tag .name") == heaps(model, "--tag", tag)[1]
     assert [texts(page, "#tag-words .name")] == heaps(model, "--tags", "--tag", tag)
+
+
+def test_lsi_shows_signed_loadings(report, model):
+    page = report("lsi-est", NOTICES, "-k", 6)
+    page.click(".topic[value='3']")
+    arrays = exported(model)
+    loadings = dict(zip(arrays["vocabulary"], arrays["topic_word"][3], strict=True))
+    expected = [loadings[word] for word in texts(page, "#words .name")]
+    assert list(map(float, texts(page, "#words small"))) == pytest.approx(expected, abs=1e-3)
+    assert page.locator("#words .negative").count() == sum(x < 0 for x in expected) > 0
+
+
+def test_ctm_shows_its_correlations(report, model):
+    page = report("ctm-est", NOTICES, "-k", 6)
+    click_on(page, "#correlations .nsewdrag", across=0.05, down=2.5 / 6)
+    assert chosen(page) == 2
+    others = np.sort(np.delete(load_model(model).model.correlations()[2], 2))[::-1]
+    assert list(map(float, texts(page, "#partners small"))) == pytest.approx(others, abs=0.006)
+
+
+def test_slda_lists_topics_by_coefficient(report, model):
+    page = report("slda-est", NOTICES, "-k", 6, "--response", "rating")
+    order = np.argsort(-load_model(model).model.coefficients()).tolist()
+    assert list(map(int, texts(page, "#topics .number"))) == order
+    click_on(page, "#effects .point >> nth=4")
+    assert chosen(page) == order[4]
+    page.select_option("#order", label="number")
+    assert texts(page, "#topics .number") == list("012345")
+
+
+def test_hlda_draws_its_tree(report, model):
+    page = report("hlda-est", NOTICES, "--depth", 3)
+    parents = load_model(model).model.parents()
+    slices = page.locator("#tree .slice")
+    boxes = {int(s.text_content().split(":")[0]): s.bounding_box() for s in slices.all()}
+    assert len(boxes) == len(parents) > 3
+    for topic in np.flatnonzero(parents >= 0):
+        child, parent = boxes[topic], boxes[parents[topic]]
+        assert child["x"] > parent["x"]
+        assert 0 < child["y"] + child["height"] / 2 - parent["y"] < parent["height"]
+    click_on(page, "#tree .slice >> nth=1")
+    assert chosen(page) == list(boxes)[1]
 
 
 @pytest.mark.parametrize(("counts", "k"), [([[3]], 1), ([[0, 0, 0], [10**9, 1, 0]], 9)])

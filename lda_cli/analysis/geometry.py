@@ -40,6 +40,14 @@ def clusters(products: Doubles, sizes: Doubles, n_clusters: int) -> Doubles:
     return members[:, members.any(axis=0)]
 
 
+def branches(parents: Array) -> Array:
+    """Number each topic of a tree by the child of the root that it descends from."""
+    tops = np.where((parents < 0) | (parents[parents] < 0), np.arange(len(parents)), parents)
+    for _ in range(len(parents).bit_length()):
+        tops = tops[tops]
+    return np.unique(tops, return_inverse=True)[1]
+
+
 def topic_map(products: Doubles, shares: Doubles) -> tuple[Array, Doubles]:
     """A disc for each topic, near those with like words: complex centres, and radii.
 

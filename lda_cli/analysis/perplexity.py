@@ -60,7 +60,7 @@ def complete(
         np.concatenate(log_likelihoods), np.concatenate(tokens), corpus.n_tokens - n_kept
     )
     if not result.n_tokens:
-        raise BadFile(corpus.name, None, "too few of the model's words to hold any out")
+        raise BadFile(corpus.name, None, "the test documents have too few of the model's words")
     return result
 
 

@@ -13,9 +13,9 @@ function listedAxis(labels, more) {
   return { ...GRID, tickvals, ticktext: labels, ticks: "", showgrid: false, zeroline: false, ...more };
 }
 
-function topicAxis(more) {
-  const dtick = Math.ceil(report.topics.length / 25);
-  return { ...GRID, dtick, ticks: "", showgrid: false, zeroline: false, title: { text: "Topic" }, ...more };
+function topicAxis(mostTicks) {
+  const dtick = Math.ceil(report.topics.length / mostTicks);
+  return { ...GRID, dtick, ticks: "", showgrid: false, zeroline: false, title: { text: "Topic" } };
 }
 
 function draw(id, trace, layout, onClick) {
@@ -30,8 +30,12 @@ function draw(id, trace, layout, onClick) {
   if (layout.height) chart.style.height = `${layout.height}px`;
   const sized = { ...shared, width: chart.clientWidth, ...layout };
   Plotly.react(chart, [{ hoverinfo: "text", ...trace }], sized, { displayModeBar: false });
-  chart.removeAllListeners("plotly_click");
-  if (onClick) chart.on("plotly_click", (event) => onClick(event.points[0]));
+  const click = trace.type === "icicle" ? "plotly_icicleclick" : "plotly_click";
+  chart.removeAllListeners(click);
+  chart.on(click, (event) => {
+    onClick?.(event.points[0]);
+    return false; // or a tree would zoom in
+  });
 }
 
 // `matches` gives a searched word's share in each topic; the topics without any fade.
@@ -97,14 +101,14 @@ function drawHeatmap(column, choose) {
   const names = column.groups.map((name) => plain(clipped(name, 32)));
   const trace = heatmapOf(column.means, names, amount, report.probabilistic ? SEQUENTIAL : DIVERGING);
   const yaxis = listedAxis(names, { autorange: "reversed" });
-  draw("heatmap", trace, { height: 90 + 20 * names.length, xaxis: topicAxis(), yaxis }, (point) => choose(point.x));
+  draw("heatmap", trace, { height: 90 + 20 * names.length, xaxis: topicAxis(25), yaxis }, (point) => choose(point.x));
 }
 
 function drawCorrelations(choose) {
   const names = report.topics.map((topic) => labelOf(topic, 4));
   const others = report.correlations.map((row, k) => row.with(k, 0));
   const trace = { ...heatmapOf(report.correlations, names, signed, DIVERGING), z: others };
-  const layout = { height: 480, xaxis: topicAxis(), yaxis: topicAxis({ autorange: "reversed" }) };
+  const layout = { height: 480, xaxis: topicAxis(15), yaxis: { ...topicAxis(25), autorange: "reversed" } };
   draw("correlations", trace, layout, (point) => choose(point.y));
 }
 
@@ -134,10 +138,11 @@ function drawTree(choose) {
     marker: { colors: topics.map((topic) => colourOf(topic) + "40"), line: { color: "white", width: 1 } },
     textfont: { color: "#1d2733" },
     leaf: { opacity: 1 },
+    pathbar: { visible: false },
+    sort: false,
   };
   const nLeaves = topics.length - new Set(parents).size + 1;
-  const height = Math.min(1400, 60 + 24 * nLeaves);
-  draw("tree", trace, { height, margin: { l: 0, r: 0, t: 28, b: 0 } }, (point) => choose(point.pointNumber));
+  draw("tree", trace, { height: 20 + 23 * nLeaves }, (point) => choose(point.pointNumber));
 }
 
 function drawTraining() {

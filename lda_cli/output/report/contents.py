@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lda_cli import defaults
-from lda_cli.analysis.geometry import clusters, overlaps, topic_map
+from lda_cli.analysis.geometry import branches, clusters, overlaps, topic_map
 from lda_cli.analysis.prevalence import prevalences
 from lda_cli.analysis.relevance import LAMBDAS, Usage
 from lda_cli.arrays import Array, Ints
@@ -39,7 +39,7 @@ def contents(
     shelf.reserve((32 * len(model.vocabulary) + 100 * model.n_topics) * model.n_topics)
     usage, heaps = Usage.of(model, training), topic_heaps(model, defaults.HEAP_WORDS)
     add_documents(heaps, training, n_documents)
-    orders = usage.most_relevant(n_words)
+    orders, parents = usage.most_relevant(n_words), model.parents()
     topics = [
         {
             "number": heap.number,
@@ -48,13 +48,12 @@ def contents(
         }
         | place
         | _words(saved, usage, heap.number, orders[heap.number])
-        for heap, place in zip(heaps, _places(usage), strict=True)
+        for heap, place in zip(heaps, _places(usage, parents), strict=True)
     ]
     labels = [label for heap in heaps for label, _ in heap.documents]
     columns, text_columns = _columns(training, snippets)
     quoted = any(label.snippet or label.columns for label in labels)
     coefficients, correlations = model.coefficients(), model.correlations()
-    parents = model.parents()
     return {
         "kind": model.kind,
         "probabilistic": model.probabilistic,
@@ -103,10 +102,13 @@ def _document(label: Label, weight: float, snippets: bool) -> Json:
     }
 
 
-def _places(usage: Usage) -> list[Json]:
+def _places(usage: Usage, parents: Ints | None) -> list[Json]:
     products = overlaps(usage.masses)
     centres, radii = topic_map(products, usage.shares)
-    families = clusters(products, np.ones(len(products)), N_FAMILIES).argmax(axis=1).tolist()
+    if parents is None:
+        families = clusters(products, np.ones(len(products)), N_FAMILIES).argmax(axis=1).tolist()
+    else:
+        families = (branches(parents) % N_FAMILIES).tolist()
     columns = map(_numbers, (usage.shares, centres.real, centres.imag, radii))
     names = "family", "share", "x", "y", "radius"
     return [dict(zip(names, row, strict=True)) for row in zip(families, *columns, strict=True)]
@@ -124,7 +126,7 @@ def _words(saved: SavedModel, usage: Usage, topic: int, orders: Ints) -> Json:
 
 
 def _closest_lambda(model: Model, heaps: list[Heap], orders: Ints) -> int:
-    """The slider starts at the highest lambda whose words are about the most like the terminal's."""
+    """Where the slider starts: the highest lambda that shows about the terminal's words."""
     ids = np.array([[model.vocabulary.ids[word] for word, _ in heap.words] for heap in heaps])
     shared = (orders[:, :, : ids.shape[1], None] == ids[:, None, None]).sum(axis=(0, 2, 3))
     return int(np.flatnonzero(shared >= 0.9 * shared.max())[-1])
