@@ -1,65 +1,108 @@
-"""Expectation propagation for LDA (Minka and Lafferty, 2002), solved at its fixed point.
+"""Expectation propagation for LDA (Minka and Lafferty, 2002). Below, p is B[word].
 
-A token's cavity g and its responsibilities r = p g / z, where p = B[word] and z = p @ g, match
-the posterior's moments when g + r = (1 + e) gamma. So g = (1 + e) gamma z / (z + p), which is
+A token's cavity g and its responsibilities r = p g / z, where z = p @ g, match the posterior's
+moments when g + r = (1 + e) gamma. So at the fixed point g = (1 + e) gamma z / (z + p), which is
 never negative, and a word's site is two numbers, z and e, in place of one for each topic.
 """
 from libc.math cimport log
-from libc.stdint cimport int32_t, int64_t, uint16_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t
+from libc.string cimport memcpy, memset
 
 from scratch cimport *
-from special cimport *
 from vector cimport *
 
-cdef float LEAST_GAMMA = 1e-10, LEAST_NORM = 1e-20, MOST_EXCESS = 1e6
+cdef float LEAST_GAMMA = 1e-10, LEAST_NORM = 1e-20
+cdef uint32_t GOLDEN_TURN = 2654435769  # of 2**32: its multiples are spread evenly
 
 
 cdef struct Site:
     float norm  # z
-    float excess  # e: what matching the variance takes off a token's weight
+    float excess  # e
 
 
-cdef struct Expansion:
-    # log_gamma about a point, to its second derivative
-    vec point
-    vec value
-    vec slope
-    vec half_curve
+cdef struct Document:
+    int n_entries
+    int n_vectors
+    const int32_t* words
+    const int32_t* counts
+    const float* topics
+    Py_ssize_t width
+    const float* floors  # for gamma; zero in the padding
+    float* shares  # room for one token's r
 
 
-cdef inline vec in_range(vec x) noexcept nogil:
-    return if_less(x, splat(1e9), x + splat(1e-30), splat(1e9))
+cdef inline double excess_of(double total, double squares, double both, double doubt) noexcept nogil:
+    """The paper's match of the summed variance, from g.sum(), g @ g, g @ r and 1 - r @ r."""
+    cdef double pairs = total * (total + 2)
+    return doubt * (total + 2) / max(pairs - squares - 2 * both, 1e-6 * pairs) if doubt > 1e-6 else 0
 
 
-cdef inline Expansion expand(vec x) noexcept nogil:
-    cdef vec a = splat(1) / x, b = splat(1) / (x + splat(1))
-    cdef vec curve = a * a + b * b + splat(1) / (x + splat(1.5))
-    return Expansion(x, log_gamma(in_range(x)), digamma(in_range(x)), splat(0.5) * curve)
+cdef inline double absorb(const Document* doc, int entry, double n, float* gamma) noexcept nogil:
+    """Add n tokens to the posterior, and return the probability that it gave each."""
+    cdef const float* p = doc.topics + doc.words[entry] * doc.width
+    cdef vec g, share, sums, shares, shares_2, gammas, gammas_2, both
+    cdef Py_ssize_t j, k
+    cdef double scale, total, excess
+    shares = shares_2 = gammas = gammas_2 = both = splat(0)
+    for j in range(doc.n_vectors):
+        g = load(gamma + j * LANES)
+        share = g * load(p + j * LANES)
+        shares += share
+        shares_2 += share * share
+        gammas += g
+        gammas_2 += g * g
+        both += g * share
+    sums, total = hsum4(shares, shares_2, gammas_2, both), hsum(gammas)
+    scale = 1 / <double>lane(sums, 0)
+    excess = excess_of(total, lane(sums, 2), lane(sums, 3) * scale, 1 - lane(sums, 1) * scale**2)
+    for j in range(doc.n_vectors):
+        k = j * LANES
+        g = load(gamma + k) * (splat(1) + splat(n * scale) * load(p + k))
+        store(gamma + k, vmax(g * splat(1 / (1 + n * excess)), load(doc.floors + k)))
+    return lane(sums, 0) / total
 
 
-cdef inline vec above_tangent(const Expansion* at, vec x, vec change) noexcept nogil:
-    """How far log_gamma(x) is above the tangent. Near the point, the difference would cancel."""
-    cdef vec far = log_gamma(in_range(x)) - at.value - change * at.slope
-    return if_less(vabs(change), splat(0.03) * at.point, change * change * at.half_curve, far)
+cdef inline double first_pass(const Document* doc, double length, float* gamma) noexcept nogil:
+    """Take gamma from the prior to the posterior, and return the log likelihood.
+
+    Each round brings every word to the same share of its count, so no word comes all at once.
+    """
+    cdef double growth = 1 + min(max(4 * doc.n_entries / length, 0.02), 0.5)
+    cdef double likelihood = 0, before = 0, share = 1, phase
+    cdef int64_t n
+    cdef int i, most = 1, n_rounds = 1
+    for i in range(doc.n_entries):
+        most = max(most, doc.counts[i])
+    while share * most > 1:
+        share, n_rounds = share / growth, n_rounds + 1
+    while n_rounds:
+        n_rounds -= 1
+        for i in range(doc.n_entries):
+            phase = <uint32_t>(i * GOLDEN_TURN) / 4294967296.0
+            n = <int64_t>(doc.counts[i] * share + phase) - <int64_t>(doc.counts[i] * before + phase)
+            if n:
+                likelihood += n * log(absorb(doc, i, n, gamma))
+        before, share = share, share * growth if n_rounds > 1 else 1
+    return likelihood
 
 
-cdef inline void match(
-    Site* site, const float* p, const float* gamma, float count, float* r, float* mass,
-    int n_vectors,
+cdef inline void refine(
+    const Document* doc, int entry, const float* gamma, Site* site, float* mass
 ) noexcept nogil:
     """Add an entry's responsibilities to mass, and move its site toward the fixed point."""
+    cdef const float* p = doc.topics + doc.words[entry] * doc.width
     cdef vec z = splat(site.norm), inverse, share, cavity, first, second
     cdef vec shares, shares_2, slope, cavities, cavities_2, both
     cdef Py_ssize_t j, k
-    cdef double grown = 1 + site.excess, scale, total, doubt, pairs
+    cdef double grown = 1 + site.excess, scale, newton
     shares = shares_2 = slope = cavities = cavities_2 = both = splat(0)
-    for j in range(n_vectors):
+    for j in range(doc.n_vectors):
         k = j * LANES
         inverse = splat(1) / (z + load(p + k))
         share = load(gamma + k) * (load(p + k) * inverse)
         inverse *= z
         cavity = load(gamma + k) * inverse
-        store(r + k, share)
+        store(doc.shares + k, share)
         shares += share
         shares_2 += share * share
         slope += share * inverse
@@ -68,147 +111,115 @@ cdef inline void match(
         both += cavity * share
     first, second = hsum4(shares, shares_2, slope, both), hsum4(cavities, cavities_2, z, z)
     scale = 1 / <double>lane(first, 0)
-    for j in range(n_vectors):
+    for j in range(doc.n_vectors):
         k = j * LANES
-        store(mass + k, load(mass + k) + splat(count * scale) * load(r + k))
-    # Newton's method on 1 / sum(r) = 1.
-    total = 1 + lane(first, 0) * (grown * lane(first, 0) - 1) / (lane(first, 2) + 1e-30)
-    site.norm = max(site.norm * min(max(total, 0.25), 4), LEAST_NORM)
-    # The paper's mean of second moments, written in sums over pairs of different topics.
-    total, doubt = grown * lane(second, 0), 1 - lane(first, 1) * scale * scale
-    pairs = total * (total + 2) - grown * (grown * lane(second, 1) + 2 * lane(first, 3) * scale)
-    pairs = max(pairs, 1e-6 * total * (total + 2) + 1e-30)
-    site.excess = min(doubt * (total + 2) / pairs, MOST_EXCESS) if doubt > 1e-6 else 0
-
-
-cdef inline double token_evidence(
-    const Site* site, const float* p, const float* gamma, const Expansion* at, int n_vectors,
-    float* share_total,
-) noexcept nogil:
-    """log p(word | cavity) + KL(posterior || cavity). The last of `at` is for gamma's total."""
-    cdef vec z = splat(site.norm), excess = splat(site.excess), inverse, share, cavity, change
-    cdef vec shares = splat(0), cavities = splat(0), divergence = splat(0), sums
-    cdef Py_ssize_t j, k
-    cdef float grown = 1 + site.excess, total
-    for j in range(n_vectors):
-        k = j * LANES
-        inverse = splat(1) / (z + load(p + k))
-        share, cavity = load(gamma + k) * (load(p + k) * inverse), load(gamma + k) * (z * inverse)
-        change = excess * cavity - share
-        shares += share
-        cavities += cavity
-        divergence += above_tangent(at + j, splat(grown) * cavity, change)
-    sums = hsum4(shares, cavities, divergence, z)
-    share_total[0], total = lane(sums, 0), lane(sums, 1)
-    change = splat(site.excess * total - share_total[0])
-    return (
-        log(<double>site.norm * share_total[0] / total) + lane(sums, 2)
-        - lane(above_tangent(at + n_vectors, splat(grown * total), change), 0)
+        store(mass + k, load(mass + k) + splat(doc.counts[entry] * scale) * load(doc.shares + k))
+    newton = 1 + lane(first, 0) * (grown * lane(first, 0) - 1) / (lane(first, 2) + 1e-30)
+    site.norm = max(site.norm * min(max(newton, 0.25), 4), LEAST_NORM)
+    site.excess = excess_of(
+        grown * lane(second, 0) + 1e-30, grown * grown * lane(second, 1),
+        grown * lane(first, 3) * scale, 1 - lane(first, 1) * scale**2,
     )
 
 
 def infer(
     const int64_t[::1] starts, const int32_t[::1] words, const int32_t[::1] counts,
-    const float[:, ::1] topics, const double[::1] log_scales, const float[::1] prior, int n_topics,
-    int max_steps, float tolerance, float[:, ::1] gammas, float[:, ::1] site_pairs,
-    float[:, ::1] masses, float[::1] ratios, double[::1] likelihoods,
+    const float[:, ::1] topics, const double[::1] log_scales, const float[::1] alpha, int n_topics,
+    bint cold, int max_steps, float tolerance, float[:, ::1] gammas, float[:, ::1] site_pairs,
+    float[:, ::1] masses, double[::1] likelihoods,
 ):
-    """Refine each document's gamma and sites in place; a site of zeros is new. In NumPy:
+    """Refine each document's gamma and sites in place, or if `cold` from the first pass. In NumPy:
 
         repeat until under tolerance * length tokens move:
             r = (1 + e) * gamma * p / (z + p); g = (1 + e) * gamma - r
-            z takes a Newton step toward r.sum() = 1; r /= r.sum()
-            u = 1 - r @ r; G = g.sum(); e = u * (G + 2) / (G * (G + 2) - g @ g - 2 * g @ r)
+            z takes a Newton step toward 1 / r.sum() = 1; r /= r.sum()
+            G = g.sum(); e = (1 - r @ r) * (G + 2) / (G * (G + 2) - g @ g - 2 * g @ r)
             mass = counts @ r; gamma = (alpha + mass) / (1 + counts @ e)
 
-    `prior` is alpha, padded with zeros. An entry's counts * r is its ratio * gamma * p / (z + p).
+    The likelihood is the first pass's: with a small alpha, the fixed point's can be far out.
     """
     cdef list owner = []
-    cdef Py_ssize_t width = topics.shape[1], d, i, j, k, step
-    cdef int n_vectors = vectors_for(n_topics)
-    cdef float* r = floats(owner, width)
-    cdef Expansion* at = <Expansion*>scratch(owner, (n_vectors + 1) * sizeof(Expansion))
-    cdef Site* sites = <Site*>&site_pairs[0, 0]
-    cdef const float* alpha = &prior[0]
+    cdef Py_ssize_t width = topics.shape[1], size = width * sizeof(float), d, i, j, k, step
+    cdef float* floors = floats(owner, width)
+    cdef float* filtered = floats(owner, width)
+    cdef Document doc = Document(
+        0, vectors_for(n_topics), NULL, NULL, &topics[0, 0], width, floors, floats(owner, width)
+    )
+    cdef Site* sites
     cdef float* gamma
     cdef float* mass
-    cdef vec value, total, prior_total, moved, divergence
-    cdef double length, excess, likelihood
-    cdef float share_total
+    cdef vec value, moved
+    cdef double length, excess, log_scale, most_excess, prior_total = 0
     cdef unsigned mode
     with nogil:
         mode = flush_denormals()
+        for k in range(n_topics):
+            floors[k] = LEAST_GAMMA
+            prior_total += alpha[k]
         for d in range(starts.shape[0] - 1):
-            gamma, mass, length = &gammas[d, 0], &masses[d, 0], 0
-            for i in range(starts[d], starts[d + 1]):
-                length += counts[i]
-                if sites[i].norm == 0:
-                    total = splat(0)
-                    for j in range(n_vectors):
-                        total += load(gamma + j * LANES) * load(&topics[words[i], j * LANES])
-                    sites[i].norm = max(hsum(total), LEAST_NORM)
+            doc.words, doc.counts = &words[starts[d]], &counts[starts[d]]
+            doc.n_entries, sites = starts[d + 1] - starts[d], <Site*>&site_pairs[starts[d], 0]
+            gamma, mass, length, log_scale = &gammas[d, 0], &masses[d, 0], 0, 0
+            for i in range(doc.n_entries):
+                length += doc.counts[i]
+                log_scale += doc.counts[i] * log_scales[doc.words[i]]
+            memcpy(filtered, &alpha[0], size)
+            likelihoods[d] = log_scale + first_pass(&doc, length, filtered)
+            if cold:
+                memcpy(gamma, filtered, size)
+                for i in range(doc.n_entries):
+                    value = splat(0)
+                    for j in range(doc.n_vectors):
+                        value += load(gamma + j * LANES) * load(&topics[doc.words[i], j * LANES])
+                    sites[i] = Site(hsum(value), 0)
+            # A posterior with a mode at each corner could otherwise shrink gamma without end.
+            most_excess = 4 * (1 / length + 1 / prior_total)
             for step in range(max_steps):
                 excess, moved = 1, splat(0)
-                for k in range(width):
-                    mass[k] = 0
-                for i in range(starts[d], starts[d + 1]):
-                    match(sites + i, &topics[words[i], 0], gamma, counts[i], r, mass, n_vectors)
-                    excess += counts[i] * sites[i].excess
-                for j in range(n_vectors):
+                memset(mass, 0, size)
+                for i in range(doc.n_entries):
+                    refine(&doc, i, gamma, sites + i, mass)
+                    sites[i].excess = min(sites[i].excess, most_excess)
+                    excess += doc.counts[i] * sites[i].excess
+                for j in range(doc.n_vectors):
                     k = j * LANES
-                    value = (load(alpha + k) + load(mass + k)) / splat(excess)
-                    value = vmax(value, first_lanes(n_topics - k) * splat(LEAST_GAMMA))
+                    value = (load(&alpha[k]) + load(mass + k)) / splat(excess)
                     moved += vabs(value - load(gamma + k))
-                    store(gamma + k, value)
+                    store(gamma + k, vmax(value, load(floors + k)))
                 if hsum(moved) * excess <= tolerance * length:
                     break
-
-            # The paper's estimate, plus the term that makes it stationary in the sites.
-            total = prior_total = divergence = splat(0)
-            for j in range(n_vectors):
-                k = j * LANES
-                value = load(gamma + k)
-                at[j] = expand(if_less(splat(0), value, value, splat(1)))
-                divergence += above_tangent(at + j, load(alpha + k), load(alpha + k) - value)
-                total += value
-                prior_total += load(alpha + k)
-            total, prior_total = splat(hsum(total)), splat(hsum(prior_total))
-            at[n_vectors] = expand(total)
-            likelihood = lane(above_tangent(at + n_vectors, prior_total, prior_total - total), 0)
-            likelihood -= hsum(divergence)
-            for i in range(starts[d], starts[d + 1]):
-                likelihood += counts[i] * (log_scales[words[i]] + token_evidence(
-                    sites + i, &topics[words[i], 0], gamma, at, n_vectors, &share_total
-                ))
-                ratios[i] = counts[i] / share_total
-            likelihoods[d] = likelihood
         restore_denormals(mode)
 
 
 def add_statistics(
     const int32_t[::1] rows, const int64_t[::1] starts, const int32_t[::1] entries,
-    const uint16_t[::1] documents, const float[::1] ratios, const float[:, ::1] sites,
+    const uint16_t[::1] documents, const int32_t[::1] counts, const float[:, ::1] sites,
     const float[:, ::1] gammas, const float[:, ::1] topics, int n_topics, double[:, ::1] statistics,
 ):
-    """statistics[w] += the sum of ratio * gamma * B[w] / (z + B[w]) over the entries of w."""
+    """statistics[w] += counts @ r over the entries of w, where r is gamma p / (z + p), normalised."""
     cdef list owner = []
     cdef Py_ssize_t row, i, j, k
     cdef float* total = floats(owner, topics.shape[1])
+    cdef float* shares = floats(owner, topics.shape[1])
     cdef const float* p
     cdef const float* gamma
-    cdef vec z, ratio, share
+    cdef vec z, share, scale
     cdef unsigned mode
     with nogil:
         mode = flush_denormals()
         for row in range(rows.shape[0]):
             p = &topics[rows[row], 0]
             for i in range(starts[row], starts[row + 1]):
-                gamma = &gammas[documents[i], 0]
-                z, ratio = splat(sites[entries[i], 0]), splat(ratios[entries[i]])
+                gamma, z, scale = &gammas[documents[i], 0], splat(sites[entries[i], 0]), splat(0)
                 for j in range(vectors_for(n_topics)):
                     k = j * LANES
                     share = load(gamma + k) * (load(p + k) / (z + load(p + k)))
-                    store(total + k, load(total + k) + ratio * share)
+                    store(shares + k, share)
+                    scale += share
+                scale = splat(counts[entries[i]] / hsum(scale))
+                for j in range(vectors_for(n_topics)):
+                    k = j * LANES
+                    store(total + k, load(total + k) + scale * load(shares + k))
             for k in range(n_topics):
                 statistics[rows[row], k] += total[k]
                 total[k] = 0

@@ -9,7 +9,7 @@ from lda_cli.models.lda import Lda
 from lda_cli.passes.ep import Propagation
 from lda_cli.passes.threads import Threads
 
-INFERENCE_STEPS, INFERENCE_TOLERANCE = 500, 3e-4
+INFERENCE_STEPS, INFERENCE_TOLERANCE = 200, 1e-3
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -19,9 +19,8 @@ class EpLda(Lda):
     kind = "ep"
 
     def infer(self, documents: Documents, threads: Threads, *, assign: bool = False) -> Inference:
-        emission, merged = self.emission(threads), documents.merged()
+        emission = self.emission(threads)
         propagation = Propagation(emission, self.alpha, INFERENCE_STEPS, INFERENCE_TOLERANCE)
-        gamma, sites = propagation.first_guess(merged, threads)
-        found = propagation.refine(merged, gamma, sites, threads)
-        assignments = most_likely(documents, emission.topics, gamma) if assign else None
-        return Inference(gamma[:, : self.n_topics], found.likelihoods, assignments)
+        found = propagation.fit(documents.merged(), threads)
+        assignments = most_likely(documents, emission.topics, found.gamma) if assign else None
+        return Inference(found.gamma[:, : self.n_topics], found.likelihoods, assignments)

@@ -7,19 +7,19 @@ import numpy as np
 from lda_cli.arrays import Doubles, Floats, aligned, even_runs, padded
 from lda_cli.corpus.documents import Documents
 from lda_cli.kernels import ep
-from lda_cli.passes.estep import CELLS_A_TASK, ByWord, Effort, document_runs, fit_documents
+from lda_cli.passes.estep import CELLS_A_TASK, ByWord, document_runs
 from lda_cli.passes.shard import Shard
 from lda_cli.passes.threads import Threads
 from lda_cli.passes.topics import Emission, count_tables
 
 GAMMA, SITES = "gamma", "sites"  # the shard state
-VARIATIONAL_START = Effort(soft_steps=2, max_steps=20, tolerance=1e-2)
 
 
 @dataclass(frozen=True)
-class Propagated:
+class Posterior:
+    gamma: Floats
+    sites: Floats
     mass: Floats  # each document's tokens in each topic
-    ratios: Floats
     likelihoods: Doubles
 
 
@@ -30,53 +30,42 @@ class Propagation:
     max_steps: int
     tolerance: float  # the share of a document's tokens that may still move in a step
 
-    def first_guess(self, documents: Documents, threads: Threads) -> tuple[Floats, Floats]:
-        """The variational gamma, and new sites."""
-        gamma = fit_documents(documents, self.emission, self.alpha, VARIATIONAL_START, threads).mass
-        gamma[:, len(self.alpha) :] = 0
-        gamma += padded(self.alpha)
-        return gamma, np.zeros((len(documents.words), 2), np.float32)
-
-    def refine(
-        self, documents: Documents, gamma: Floats, sites: Floats, threads: Threads
-    ) -> Propagated:
-        """Changes gamma and the sites in place."""
+    def fit(
+        self, documents: Documents, threads: Threads, previous: tuple[Floats, Floats] | None = None
+    ) -> Posterior:
+        """`previous` is a gamma and its sites, which are changed in place."""
         emission, alpha = self.emission, padded(self.alpha)
-        out = Propagated(
-            aligned(gamma.shape), np.empty(len(sites), np.float32), np.empty(len(documents))
-        )
+        shape = len(documents), len(alpha)
+        gamma, sites = previous or (aligned(shape), aligned((len(documents.words), 2)))
+        mass, likelihoods = aligned(shape, zero=False), np.empty(len(documents))
 
-        def refine_run(rows: slice) -> None:
+        def fit_run(rows: slice) -> None:
             ep.infer(
                 documents.starts[rows.start : rows.stop + 1], documents.words, documents.counts,
-                emission.topics, emission.log_scales, alpha, emission.n_topics, self.max_steps,
-                self.tolerance, gamma[rows], sites, out.mass[rows], out.ratios,
-                out.likelihoods[rows],
+                emission.topics, emission.log_scales, alpha, emission.n_topics, previous is None,
+                self.max_steps, self.tolerance, gamma[rows], sites, mass[rows], likelihoods[rows],
             )  # fmt: skip
 
-        threads.map(refine_run, document_runs(documents, gamma.shape[1]))
-        return out
+        threads.map(fit_run, document_runs(documents, len(alpha)))
+        return Posterior(gamma, sites, mass, likelihoods)
 
     def visit(
         self, from_previous: bool, shard: Shard, threads: Threads, statistics: Doubles
     ) -> tuple[float, Doubles]:
         """Add a shard's statistics, and return its log likelihood and the tables for alpha."""
-        if from_previous:
-            gamma, sites = shard.update(GAMMA), shard.update(SITES)
-        else:
-            gamma, sites = self.first_guess(shard.documents, threads)
-        found = self.refine(shard.documents, gamma, sites, threads)
+        documents, index, emission = shard.documents, shard.layout(ByWord.build), self.emission
+        previous = (shard.update(GAMMA), shard.update(SITES)) if from_previous else None
+        found = self.fit(documents, threads, previous)
         if not from_previous:
-            shard.write(GAMMA, gamma.shape)[...] = gamma
-            shard.write(SITES, sites.shape)[...] = sites
-        index, emission = shard.layout(ByWord.build), self.emission
+            shard.write(GAMMA, found.gamma.shape)[...] = found.gamma
+            shard.write(SITES, found.sites.shape)[...] = found.sites
 
         def add(run: slice) -> None:
             ep.add_statistics(
                 index.rows[run], index.starts[run.start : run.stop + 1], index.entries,
-                index.documents, found.ratios, sites, gamma, emission.topics, emission.n_topics,
-                statistics,
+                index.documents, documents.counts, found.sites, found.gamma, emission.topics,
+                emission.n_topics, statistics,
             )  # fmt: skip
 
-        threads.map(add, even_runs(index.starts, CELLS_A_TASK / gamma.shape[1]))
+        threads.map(add, even_runs(index.starts, CELLS_A_TASK / statistics.shape[1]))
         return float(found.likelihoods.sum()), count_tables(found.mass, self.alpha, threads)
