@@ -8,7 +8,7 @@ from lda_cli.cli import options
 @click.command(epilog="Example: lda-cli lsi-est sample_data/notices -k 12 -o notices.lsi")
 @options.topics
 @click.option(
-    "--weighting", type=click.Choice(["count", "tf-idf", "log-entropy"]), default="tf-idf",
+    "--weighting", type=click.Choice(["count", "tf-idf", "log-entropy"]), default="log-entropy",
     show_default=True, help="What the matrix holds for each word of a document.",
 )  # fmt: skip
 @options.seed
