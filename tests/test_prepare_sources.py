@@ -130,7 +130,7 @@ def test_rival_text_columns_are_listed(tmp_path):
 
 
 def test_a_folder(tmp_path):
-    content = {"b/2.txt": b"two\nlines", "a.txt": b"", "b/1.gz": gzip.compress(b"one")}
+    content = {"b/2.txt": b"two\nlines", "a.txt": b"\1\2\3", "b/1.gz": gzip.compress(b"one")}
     content |= {".hidden": b"no", "photo.png": bytes(range(256)), "b/paper.pdf": b"%PDF-1.4"}
     content |= {"corpus/model.input": b"0", "corpus/term_to_id.txt": b"no=0"}
     (tmp_path / "b").mkdir()
@@ -138,7 +138,7 @@ def test_a_folder(tmp_path):
     for name, data in content.items():
         (tmp_path / name).write_bytes(data)
     assert list(Sources([tmp_path], Reading())) == [
-        Text("a.txt", [""], {}),
+        Text("a.txt", ["\1\2\3"], {}),
         Text("b/1.gz", ["one\n"], {"folder": "b"}),
         Text("b/2.txt", ["two\nlines\n"], {"folder": "b"}),
     ]

@@ -6,10 +6,13 @@ spelling and not once a token.
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcmp
+from libc.string cimport memcmp, memcpy
 
 import numpy
 from unicodedata import category
+
+cdef extern from *:
+    int lowest_bit "__builtin_ctzll"(unsigned long long) noexcept nogil
 
 cdef enum:
     UNSEEN, SPACE, STOP, DASH, JOINER, MARK, LETTER  # a STOP ends a phrase; digits are LETTERs
@@ -52,13 +55,36 @@ cdef inline int next_kind(const uint8_t** cursor) except -1:
     return KINDS[code]
 
 
+cdef inline uint64_t eight_bytes(const uint8_t* p) noexcept:
+    """The first is the lowest. The scanner pads its text, so this never reads past the end."""
+    cdef uint64_t value
+    memcpy(&value, p, 8)
+    return value
+
+
+cdef inline uint64_t between(uint64_t eight, uint8_t low, uint8_t high) noexcept:
+    """The top bit of each byte that is ASCII and in this range."""
+    cdef uint64_t ones = 0x0101010101010101ULL, ascii = eight & 0x7F * ones
+    return (ascii + (128 - low) * ones) & ~(ascii + (127 - high) * ones) & ~eight & 0x80 * ones
+
+
+cdef inline const uint8_t* ascii_word_end(const uint8_t* p) noexcept:
+    """Eight bytes at a time, so that a word's length costs no mispredicted branch."""
+    cdef uint64_t eight, others
+    while True:
+        eight = eight_bytes(p)
+        others = between(eight | 0x2020202020202020ULL, b'a', b'z') | between(eight, b'0', b'9')
+        if others := others ^ 0x8080808080808080ULL:
+            return p + (lowest_bit(others) >> 3)
+        p += 8
+
+
 cdef inline const uint8_t* word_end(const uint8_t* p) except NULL:
     """Letters and marks go on a word; joiners do if a letter or mark follows them."""
     cdef const uint8_t* end
     cdef int kind
     while True:
-        while p[0] < 0x80 and KINDS[p[0]] == LETTER:
-            p += 1
+        p = ascii_word_end(p)
         end, kind = p, JOINER
         while kind == JOINER:
             kind = next_kind(&p)
@@ -78,6 +104,8 @@ cdef inline const uint8_t* encoded_end(const uint8_t* start) noexcept:
     cdef const uint8_t* p = start
     cdef const uint8_t* end = start
     cdef int n_symbols = 0
+    if between(eight_bytes(start), 33, 96) != 0x8080808080808080ULL:
+        return start
     while 32 < end[0] < 97:
         end += 1
     if end - start < SHORTEST_ENCODED or end[0] > 32:
@@ -154,10 +182,11 @@ cdef class Scanner:
         return 0
 
     cdef inline int32_t number(self, const uint8_t* word, uint32_t size) except -1:
-        cdef uint64_t key = 0
-        cdef size_t i
-        for i in range(size):
-            key = key << 8 | word[i] if i < 8 else (key ^ key >> 32 ^ word[i]) * 0x100000001B3ULL
+        cdef uint64_t key = eight_bytes(word) << 8 * (8 - min(size, 8))
+        cdef size_t i = 8
+        while i < size:
+            key = (key ^ key >> 32) * 0x9E3779B97F4A7C15ULL + eight_bytes(word + min(i, size - 8))
+            i += 8
         cdef size_t at = self.home(key)
         cdef Slot* slot = &self.slots[at]
         while slot.number:
@@ -174,8 +203,9 @@ cdef class Scanner:
         return len(self.spellings) - 1
 
     cdef Py_ssize_t scan_text(self, bytes text, int32_t* out) except -1:
+        text += b"\0" * 8  # these read as spaces
         cdef const uint8_t* p = text
-        cdef const uint8_t* last = p + len(text)  # the closing NUL, which reads as a space
+        cdef const uint8_t* last = p + len(text) - 8
         cdef const uint8_t* start
         cdef const uint8_t* end
         cdef Py_ssize_t n = 0, chain = 0  # where the words of a name like a.b-c began
@@ -195,6 +225,8 @@ cdef class Scanner:
             if kind == LETTER or (self.whole_fields and kind != SPACE):
                 out[n] = self.number(start, p - start)
                 n += 1
+                if p[0] == b' ':  # the usual case, which needs no turn of the loop
+                    p, kind, chain = p + 1, SPACE, n
                 continue
             if kind == STOP and self.mark_stops and n and out[n - 1]:
                 out[n] = 0

@@ -26,7 +26,10 @@ class Label:
         return _to_json(value)
 
     def to_line(self) -> str:
-        return _to_json(vars(self)) + "\n"
+        # Strings take the encoder's fast path, and many documents have nothing else.
+        name, snippet = _to_json(self.id), _to_json(self.snippet)
+        columns = _to_json(self.columns) if self.columns else "{}"
+        return f'{{"id": {name}, "snippet": {snippet}, "columns": {columns}}}\n'
 
 
 @dataclass(frozen=True)

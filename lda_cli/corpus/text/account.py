@@ -6,10 +6,15 @@ import numpy as np
 
 from lda_cli.arrays import Array
 from lda_cli.corpus.text.cutoffs import Choice, Cutoffs
-from lda_cli.corpus.text.lexicon import NO_WORD, STOP_WORD, Lexicon
+from lda_cli.corpus.text.lexicon import Lexicon
 from lda_cli.corpus.text.scanning import Scan
+from lda_cli.corpus.text.spelling import NO_WORD, STOP_WORD
 
 N_EXAMPLES = 6
+
+
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (int(n) != 1)}"
 
 
 def _line(what: str, names: list[str], counts: Array, marked: Array) -> Iterator[str]:
@@ -26,10 +31,10 @@ def account_of(scan: Scan, lexicon: Lexicon, cutoffs: Cutoffs, choice: Choice) -
     kept = np.zeros(len(words), bool)
     kept[choice.kept] = True
     is_phrase = np.arange(len(words)) >= len(words) - len(lexicon.phrase_keys)
-    yield f"Read {scan.n_documents:,} documents. Their {scan.counts.sum():,} tokens:"
+    yield f"Read {counted(scan.n_documents, 'document')} and {counted(scan.counts.sum(), 'token')}:"
     for what, marked in (
-        (f"kept, of {(kept & ~is_phrase).sum():,} words", kept & ~is_phrase),
-        (f"pairs kept, of {(kept & is_phrase).sum():,} phrases", kept & is_phrase),
+        (f"kept, of {counted((kept & ~is_phrase).sum(), 'word')}", kept & ~is_phrase),
+        (f"pairs kept, of {counted((kept & is_phrase).sum(), 'phrase')}", kept & is_phrase),
     ):
         yield from _line(what, words, counts, marked)
     for what, fate in (("as stop words", STOP_WORD), ("as numbers, signs or letters", NO_WORD)):
@@ -39,6 +44,8 @@ def account_of(scan: Scan, lexicon: Lexicon, cutoffs: Cutoffs, choice: Choice) -
         (choice.common, f"in over {cutoffs.most_documents:,} documents (--max-df)"),
         (choice.surplus, f"beyond the commonest {cutoffs.most_words:,} (--max-words)"),
     ):
-        yield from _line(f"dropped, of {marked.sum():,} words {why}", words, counts, marked)
+        yield from _line(
+            f"dropped, of {counted(marked.sum(), 'word')} {why}", words, counts, marked
+        )
     if n_skipped := scan.scanner.n_skipped:
-        yield f"Passed over {n_skipped:,} web addresses, mail addresses and runs of encoded data."
+        yield f"Web addresses, mail addresses and runs of encoded data passed over: {n_skipped:,}."

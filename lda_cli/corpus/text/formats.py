@@ -32,9 +32,9 @@ def suffix_of(path: Path) -> str:
 
 
 def is_binary(head: bytes) -> bool:
-    """Text may hold a stray control character, but not one in fifty."""
+    """Text may hold stray control characters, but not many along with NULs or invalid bytes."""
     text = "".join(head_lines(head[:2000]))
-    return len(CONTROL.findall(text)) > 1 + len(text) / 50
+    return len(CONTROL.findall(text)) > 1 + len(text) / 50 and ("\0" in text or "\ufffd" in text)
 
 
 def text_format(path: Path, reading: Reading) -> str:

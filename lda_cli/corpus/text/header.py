@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from statistics import median_high
 
 from lda_cli.corpus.text.columns import ID_NAMES, TEXT_NAMES, Record, plain_name
 from lda_cli.corpus.text.options import Reading
@@ -54,7 +53,7 @@ def is_header(rows: Sequence[Cells]) -> bool | None:
 def _first_row(path: Path, head: list[Row], reading: Reading) -> tuple[int, bool]:
     """Where the table starts in `head`, and whether it starts with a header."""
     rows = [cells for _, cells in head]
-    usual = median_high(map(n_filled, rows))
+    usual = sorted(map(n_filled, rows))[len(rows) // 2]
     wide = [
         index
         for index, cells in enumerate(rows[:MOST_TITLE_ROWS])

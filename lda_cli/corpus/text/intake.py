@@ -46,7 +46,7 @@ def looks_tagged(batch: list[Text]) -> bool:
 
 
 def _snippet(parts: list[str], tagged: bool) -> str:
-    text = " ".join([part.lstrip()[: 2 * SNIPPET_CHARACTERS] for part in parts])
+    text = " ".join(parts).lstrip()[: SNIPPET_CHARACTERS + (300 if tagged else 60)]
     text = " ".join((TAG.sub("", text) if tagged else text).split())
     return text if len(text) <= SNIPPET_CHARACTERS else text[: SNIPPET_CHARACTERS - 1] + "…"
 

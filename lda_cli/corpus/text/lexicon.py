@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress, count
 
 import numpy as np
 
@@ -11,8 +12,8 @@ from lda_cli.corpus.text import spelling
 from lda_cli.corpus.text.languages import stemmer
 from lda_cli.corpus.text.recipe import Recipe
 from lda_cli.corpus.text.scanning import Tokens
+from lda_cli.corpus.text.spelling import NO_WORD, STOP_WORD
 
-STOP_WORD, NO_WORD = -1, -2
 NO_PAIRS = np.zeros(0, np.int64)
 
 
@@ -27,9 +28,11 @@ def translated(words: Ints, new_ids: Ints) -> Ints:
 
 
 def _numbered(names: list[str]) -> tuple[list[str], Ints]:
-    ids: dict[str, int] = {}
-    numbers = np.array([ids.setdefault(name, len(ids)) for name in names], np.int32)
-    return list(ids), numbers
+    """The distinct names in order of first sight, and each name's place among them."""
+    firsts: dict[str, int] = {}
+    seen_at = np.fromiter(map(firsts.setdefault, names, count()), np.int32, len(names))
+    places = np.cumsum(seen_at == np.arange(len(names)), dtype=np.int32) - 1
+    return list(firsts), places[seen_at]
 
 
 def stem_names(words: list[str], recipe: Recipe) -> list[str]:
@@ -60,27 +63,12 @@ class Lexicon:
             pairs = list(map(spelling.word_and_tag, spellings))
             tags, tag_of = _numbered([tag[: recipe.tag_length or None] for _, tag in pairs])
             spellings = [word for word, _ in pairs]
-        languages, stop_words = recipe.languages, set(recipe.stop_words)
-        ids = dict.fromkeys(recipe.stop_words, STOP_WORD)
-        words: list[str] = []
-        word_of = []
-        for word in spellings:
-            word = spelling.folded(word, languages)
-            if "'" in word and word not in ids:
-                word = spelling.without_clitics(word, languages)
-            if (number := ids.get(word)) is None:
-                if not word.isascii() and (
-                    spelling.unvowelled(word) in stop_words
-                    or ("ja" in languages and spelling.is_inflection(word))
-                ):
-                    number = STOP_WORD
-                elif spelling.is_word(word, recipe.keep_numbers):
-                    number = ids[word] = len(words)
-                    words.append(word)
-                else:
-                    number = NO_WORD
-            word_of.append(number)
-        return cls(words, np.array(word_of, np.int32), tags, tag_of, NO_PAIRS)
+        names, name_of = _numbered(spelling.words_of(spellings, recipe.languages))
+        fates = np.array(spelling.fates_of(names, recipe), np.int32)
+        kept = fates == spelling.WORD
+        words = list(compress(names, kept.tolist()))
+        ids = np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, fates)
+        return cls(words, ids[name_of], tags, tag_of, NO_PAIRS)
 
     def stemmed(self, recipe: Recipe) -> "Lexicon":
         if not recipe.stemmer:

@@ -10,6 +10,7 @@ import numpy as np
 from lda_cli.corpus.corpus import Corpus, shelve
 from lda_cli.corpus.labels import Labels
 from lda_cli.corpus.text import columns, intake
+from lda_cli.corpus.text.account import counted
 from lda_cli.corpus.text.columns import Record
 from lda_cli.corpus.text.lexicon import Lexicon
 from lda_cli.corpus.text.options import Reading
@@ -73,9 +74,10 @@ def read_text(
     n_words = sum(int((lexicon.words_in(tokens) >= 0).sum()) for tokens in scan)
     lost, n_empty = n_words - corpus.n_tokens, int((corpus.lengths == 0).sum())
     (warn if 2 * n_empty > corpus.n_documents else note)(
-        f"Read {corpus.n_documents:,} documents of raw text, {n_empty:,} of them with no word that "
-        f"the model knows. Unknown to the model: {lost / max(n_words, 1):.1%} of tokens "
-        f"({lost:,} of {n_words:,})."
+        f"Read {counted(corpus.n_documents, 'document')} of raw text. Unknown to the model: "
+        f"{lost / max(n_words, 1):.1%} of tokens ({lost:,} of {n_words:,})."
+        + f" Left with no words: {counted(n_empty, 'document')}."
+        * bool(n_empty)
     )
     return corpus
 

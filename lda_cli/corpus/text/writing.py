@@ -58,6 +58,4 @@ def _write_counts(
             advance(len(part))
     if n_empty:
         say = warn if 10 * n_empty > scan.n_documents else note
-        say(
-            f"{n_empty:,} of {scan.n_documents:,} documents have no words left; each keeps its row."
-        )
+        say(f"Documents with no words left, which keep their rows: {n_empty:,}.")
