@@ -5,7 +5,9 @@ import pytest
 from scipy.cluster.hierarchy import cut_tree, ward
 from support import SAMPLES, corpus_of, plant, refused, run, write_corpus
 
+from lda_cli.analysis.choice import Trial, recommend
 from lda_cli.analysis.geometry import clusters
+from lda_cli.analysis.perplexity import Completion
 from lda_cli.analysis.splits import hold_out
 
 NOTICES = SAMPLES / "notices"
@@ -17,6 +19,24 @@ def test_ten_planted_topics_are_recommended(tmp_path, seed):
     result = json.loads(run("choose-k", corpus, "-k", "40,2,5,10,20", "--format", "json").stdout)
     assert [trial["k"] for trial in result["trials"]] == [2, 5, 10, 20, 40]
     assert result["recommended"] == 10
+
+
+def test_a_merged_start_mends_an_unlucky_fit_of_many_topics(tmp_path):
+    corpus = write_corpus(tmp_path, plant(40, 1500, 1500, 80, alpha=0.03).counts)
+    done = run("choose-k", corpus, "-k", "40,80")
+    assert "Fitting K = 40 again" in done.stderr
+    assert done.stdout.endswith("Recommended K: 40\n")
+
+
+@pytest.mark.parametrize(
+    ("gain", "noise", "recommended"),
+    [(0.005, 0, 5), (0.03, 0, 10), (0.03, 0.2, 5), (0.05, 0.2, 10)],
+)
+def test_more_topics_must_gain_enough_and_beyond_doubt(gain, noise, recommended):
+    tokens, logs = np.ones(100, int), np.full(100, -5.0)
+    better = logs + gain + noise * np.tile([1, -1], 50)  # the standard error is noise / 10
+    trials = [Trial(k, 0, None, Completion(x, tokens, 0)) for k, x in [(5, logs), (10, better)]]
+    assert recommend(trials).n_topics == recommended
 
 
 def test_text_without_topics_gets_one(tmp_path):

@@ -62,7 +62,10 @@ def try_sizes(job: Job, sizes: list[int], method: str, test: Corpus) -> list[Tri
         return complete(model, test, corpus.word_counts, seed, threads)
 
     def fit(settings: Settings, start: Model | None = None) -> _Fit:
-        end = train(lda_plan(replace(job, settings=settings), method), start)
+        plan = lda_plan(replace(job, settings=settings), method)
+        if start:  # it takes the place of a warm start's coarser stages
+            plan = [stage for stage in plan if stage.n_topics == start.n_topics]
+        end = train(plan, start)
         tokens = np.zeros(settings.n_topics)
         for documents, weights in zip(corpus, end.document_weights(), strict=True):
             tokens += documents.lengths() @ end.model.proportions(weights)
@@ -97,8 +100,8 @@ def recommend(trials: list[Trial]) -> Trial:
 
 
 def _is_close(completion: Completion, best: Completion) -> bool:
-    """Within LEAST_GAIN, or within one standard error of the difference over documents."""
+    """Within LEAST_GAIN, or within two standard errors of the difference over documents."""
     gaps = best.log_likelihoods - completion.log_likelihoods
     gap = gaps.sum() / best.n_tokens
     error = math.sqrt(np.square(gaps - gap * best.tokens).sum()) / best.n_tokens
-    return bool(gap <= max(math.log1p(LEAST_GAIN), error))
+    return bool(gap <= max(math.log1p(LEAST_GAIN), 2 * error))
