@@ -121,8 +121,9 @@ def test_tag_views(planted):
 
 def test_the_original_programs_settings(tmp_path):
     (tmp_path / "config").write_text(
-        "# a run\r\nem iter : 3\r\nem var iter: 20 # enough\r\nNum Topics: 2\r\nmodel dir: C:/out\r\n"
-        "topic proportion prior: 0.5\r\ntopic word regularizer stddev: 2\r\ntag word regularizer stddev: 2\r\n"
+        "em iter : 3\r\nem var iter: 20 # enough\r\nNum Topics: 2\r\nmodel dir: C:/out\r\n"
+        "topic proportion prior: 0.5\r\ntopic word regularizer stddev: 2\r\n"
+        "tag word regularizer stddev: 2\r\n"
     )
     done = run(
         "taglda-est",

@@ -9,7 +9,7 @@ from lda_cli.corpus.documents import Documents
 from lda_cli.events import progress
 from lda_cli.models.base import Inference, Model
 from lda_cli.models.classic import Classic
-from lda_cli.passes.local import LocalPasses, shards_of
+from lda_cli.passes.places import place_for
 from lda_cli.passes.shard import Shard
 from lda_cli.passes.threads import Threads
 
@@ -34,9 +34,11 @@ def inferences(
     assign: bool = False,
     scheduler: str | None = None,
 ) -> Iterator[tuple[Documents, Inference]]:
-    passes = LocalPasses(shards_of(corpus), Threads(threads))
-    results = passes.map(partial(_infer, procedure.infer, assign))
-    with progress("Inferring", corpus.n_documents) as advance:
+    with (
+        place_for(scheduler, Threads(threads)) as place,
+        progress("Inferring", corpus.n_documents) as advance,
+    ):
+        results = place(corpus).map(partial(_infer, procedure.infer, assign))
         for documents, inference in zip(corpus, results, strict=True):
             yield documents, inference
             advance(len(documents))

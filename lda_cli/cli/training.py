@@ -26,6 +26,7 @@ from lda_cli.fitting.starts import given_topics
 from lda_cli.models.base import Model
 from lda_cli.models.saved import load_model, save_model
 from lda_cli.output.log import IterationLog
+from lda_cli.passes.places import place_for
 from lda_cli.passes.threads import Threads
 from lda_cli.store.shelf import Shelf
 from lda_cli.store.workspace import Workspace, model_files
@@ -100,10 +101,12 @@ def fit(
             )
         if not finished:
             workspace.check_output()
+        threads = Threads(run.threads)
+        place = stack.enter_context(place_for(run.scheduler, threads))
         corpus = read_corpus(Source(run.corpus, run.vocab), Shelf(run.memory), tagged=tagged)
         if not corpus.n_tokens:
             raise BadFile(corpus.name, 1, "the corpus is empty: no document has a word")
-        job = Job(corpus if classic else corpus.merged(), settings, Threads(run.threads))
+        job = Job(corpus if classic else corpus.merged(), settings, threads, place)
         command = click.get_current_context().command.name
         identity = {"command": command, "method": method, "corpus": job.corpus.fingerprint()}
         identity |= asdict(settings)

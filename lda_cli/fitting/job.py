@@ -1,6 +1,5 @@
 """What a fit is given: its corpus, its settings and the place where its passes run."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -11,6 +10,7 @@ from lda_cli.arrays import Doubles
 from lda_cli.corpus.corpus import Corpus
 from lda_cli.passes.base import Passes
 from lda_cli.passes.local import LocalPasses, shards_of
+from lda_cli.passes.places import Place
 from lda_cli.passes.threads import Threads
 
 T = TypeVar("T")
@@ -50,10 +50,10 @@ class Job:
     corpus: Corpus
     settings: Settings
     threads: Threads
-    remote: Callable[[Corpus], Passes] | None = None
+    place: Place | None = None  # for the passes that need not be local
 
     def local_passes(self, corpus: Corpus) -> LocalPasses:
         return LocalPasses(shards_of(corpus), self.threads)
 
     def passes(self, corpus: Corpus) -> Passes:
-        return self.remote(corpus) if self.remote else self.local_passes(corpus)
+        return (self.place or self.local_passes)(corpus)

@@ -14,7 +14,7 @@ from lda_cli.arrays import Arrays, Doubles, Floats, padded, row_runs
 from lda_cli.corpus.corpus import shelve
 from lda_cli.fitting.job import Job
 from lda_cli.fitting.method import OBJECTIVE, Method
-from lda_cli.fitting.priors import fit_alpha
+from lda_cli.fitting.priors import alpha_ceiling, fit_alpha
 from lda_cli.fitting.starts import topics_from
 from lda_cli.models.base import Model
 from lda_cli.models.lda import Lda
@@ -73,9 +73,9 @@ class Online(Method):
             self._blend(counts, statistics, rate, self.corpus.n_tokens / lengths.sum())
             log_beta, _ = log_topics(counts, self.n_topics, float(state["eta"]), self.threads)
             mean_log_theta = fitted.log_theta / np.count_nonzero(lengths)
-            alpha = alpha + rate * (
-                fit_alpha(alpha, mean_log_theta, self.settings.alpha_rule) - alpha
-            )
+            most = alpha_ceiling(self.settings, n_updates // 2)
+            best = fit_alpha(alpha, mean_log_theta, self.settings.alpha_rule, most)
+            alpha = alpha + rate * (best - alpha)
             n_updates, bound = n_updates + 1, bound + fitted.bounds.sum()
         arrays = {"log_beta": log_beta, "alpha": alpha, "counts": counts}
         return state | arrays | {"n_updates": np.array(n_updates), OBJECTIVE: np.array(bound)}

@@ -4,13 +4,16 @@ import numpy as np
 
 from lda_cli import limits
 from lda_cli.arrays import Array, Doubles
+from lda_cli.fitting.job import Settings
 from lda_cli.kernels.gamma import digamma, log_gamma, trigamma
 
 MOST_LEARNED = 1e3  # beyond this, float32 cannot tell one value's likelihood from another's
 LEAST_COLLAPSED = 1e-4  # leaves an empty topic a way back
 
 
-def fit_alpha(alpha: Doubles, mean_log_theta: Doubles, rule: str) -> Doubles:
+def fit_alpha(
+    alpha: Doubles, mean_log_theta: Doubles, rule: str, most: float = MOST_LEARNED
+) -> Doubles:
     """Newton's method for the alpha that best explains E[log theta]. It never scores lower."""
     if rule == "no" or len(alpha) == 1:
         return alpha
@@ -18,7 +21,7 @@ def fit_alpha(alpha: Doubles, mean_log_theta: Doubles, rule: str) -> Doubles:
     def score(a: Doubles) -> float:
         return float(log_gamma(a.sum()) - log_gamma(a).sum() + (a * mean_log_theta).sum())
 
-    best, most = score(alpha), max(MOST_LEARNED, alpha.max())
+    best, most = score(alpha), max(most, alpha.max())
     for _ in range(100):
         gradient = digamma(alpha.sum()) - digamma(alpha) + mean_log_theta
         own, shared = trigamma(alpha), trigamma(alpha.sum())  # the Hessian is shared - diag(own)
@@ -37,6 +40,16 @@ def fit_alpha(alpha: Doubles, mean_log_theta: Doubles, rule: str) -> Doubles:
             return alpha
         alpha, best = trial, value
     return alpha
+
+
+def alpha_ceiling(settings: Settings, n_updates: int) -> float:
+    """While topics are still alike, documents look evenly mixed and ask for a huge alpha.
+
+    That would keep the topics alike for good, so from such a start alpha may only grow slowly.
+    """
+    if settings.init not in ("random", "seeded", "auto"):
+        return MOST_LEARNED
+    return float(min(settings.first_alpha()[0] * 1.15 ** min(n_updates, 200), MOST_LEARNED))
 
 
 class Draws:

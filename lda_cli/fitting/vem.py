@@ -10,14 +10,19 @@ from lda_cli import defaults
 from lda_cli.arrays import Array, Arrays, Doubles
 from lda_cli.fitting.job import Job, given_or
 from lda_cli.fitting.method import OBJECTIVE, Method
-from lda_cli.fitting.priors import fit_alpha
+from lda_cli.fitting.priors import MOST_LEARNED, alpha_ceiling, fit_alpha
 from lda_cli.fitting.starts import topics_from
 from lda_cli.models.base import Model
+from lda_cli.models.dirichlet import INFERENCE
 from lda_cli.models.lda import Lda
-from lda_cli.passes.estep import Effort, EStep, read_gamma
+from lda_cli.passes.estep import Effort, EStep, fit_documents
+from lda_cli.passes.shard import Shard
+from lda_cli.passes.threads import Threads
 from lda_cli.passes.topics import Emission, log_topics
 
-FROM_SCRATCH = Effort(soft_steps=2, max_steps=20, tolerance=1e-2)
+# While topics are rough, a few soft steps find better ones than a thorough fit does, and sooner.
+ROUGH = Effort(soft_steps=1, max_steps=6, tolerance=2e-2)
+THOROUGH = Effort(soft_steps=2, max_steps=20, tolerance=1e-2)
 FROM_PREVIOUS = Effort(soft_steps=0, max_steps=10, tolerance=1e-2)
 
 # How an iteration begins each document. Restarting gamma escapes poor topics, but can lower the
@@ -40,6 +45,7 @@ class VariationalEm(Method):
 
     def __init__(self, job: Job) -> None:
         self.warm = job.settings.init == "auto"
+        self.rough = job.settings.init in ("random", "seeded")
         tol = warm_tolerance(job) if self.warm else defaults.EM_TOLERANCE
         super().__init__(job, defaults.EM_ITERATIONS, tol)
 
@@ -56,7 +62,7 @@ class VariationalEm(Method):
             return state
         emission = self.emission(state)
         while True:
-            effort = FROM_PREVIOUS if mode == CARRY else FROM_SCRATCH
+            effort = FROM_PREVIOUS if mode == CARRY else ROUGH if self.rough else THOROUGH
             visit = EStep(emission, state["alpha"], effort, from_previous=mode == CARRY)
             results, statistics = self.passes.sum(visit, emission.topics.shape)
             bounds, log_thetas = zip(*results, strict=True)
@@ -67,14 +73,20 @@ class VariationalEm(Method):
                 return state | {"mode": np.array(STALLED)}
         del emission, visit
         mean_log_theta = np.sum(log_thetas, axis=0) / np.count_nonzero(self.corpus.lengths)
+        most = MOST_LEARNED if self.warm else alpha_ceiling(self.settings, iteration)
         return state | self.maximise(state, statistics) | {
-            "alpha": fit_alpha(state["alpha"], mean_log_theta, self.settings.alpha_rule),
-            "mode": np.array(CARRY if self.warm else mode),
+            "alpha": fit_alpha(state["alpha"], mean_log_theta, self.settings.alpha_rule, most),
+            "mode": np.array(mode if self.rough else CARRY),
             OBJECTIVE: np.array(objective),
         }  # fmt: skip
 
     def document_weights(self, state: Arrays, model: Model) -> Iterator[Array]:
-        return self.passes.map(partial(read_gamma, state["alpha"]))
+        """Inferred afresh, so that they are what `inf` gives for the same documents."""
+        return self.passes.map(partial(_gamma, self.emission(state), state["alpha"]))
+
+
+def _gamma(emission: Emission, alpha: Doubles, shard: Shard, threads: Threads) -> Array:
+    return fit_documents(shard.documents, emission, alpha, INFERENCE, threads).gamma(alpha)
 
 
 class LdaEm(VariationalEm):

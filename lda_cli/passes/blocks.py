@@ -65,7 +65,8 @@ def entry_blocks(documents: Documents, n_tiles: int | None = None) -> Blocks:
 
 def token_blocks(documents: Documents, sparse: bool, n_tiles: int | None = None) -> Blocks:
     starts, words = offsets(documents.lengths()), np.repeat(documents.words, documents.counts)
-    n_tiles = n_tiles or tiles_for(len(words), len(documents))
+    # Every tile reads a word's whole row, which is most of the sparse sampler's traffic.
+    n_tiles = n_tiles or tiles_for(len(words) // (4 if sparse else 1), len(documents))
     order, rows, tiles, blocks, batch = arrange(starts, words, n_tiles, 8 if sparse else 32)
     if not sparse:
         return Blocks(words[order], rows, None, tiles, blocks, batch)

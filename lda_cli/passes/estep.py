@@ -48,6 +48,9 @@ class Fitted:
     bounds: Doubles
     log_theta: Doubles  # E[log theta], summed over the documents that have words
 
+    def gamma(self, alpha: Doubles) -> Floats:
+        return self.mass[:, : len(alpha)] + alpha.astype(np.float32)
+
 
 def document_runs(documents: Documents, width: int) -> list[slice]:
     """Tasks of about equal work, where a document costs as much as a few entries."""

@@ -1,6 +1,7 @@
 """Threaded steps on a word-major matrix of topics."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +30,10 @@ class Emission:
 
         threads.map(fill, row_runs(n_rows, topics.shape[1]))
         return cls(topics, log_scales, n_topics)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Unpickled arrays lose their alignment."""
+        vars(self).update(state, topics=padded(state["topics"]))
 
 
 def column_sums(counts: Array, threads: Threads) -> Doubles:

@@ -1,0 +1,168 @@
+"""Passes on a cluster. Shards and their state stay on the workers.
+
+If a worker dies, its shards go to the others, with their state as of the last checkpoint, and
+the passes since then are replayed on them. Passes are deterministic, so the result is the same.
+"""
+
+import pickle
+import tempfile
+import uuid
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lda_cli.arrays import Array, Doubles
+from lda_cli.corpus.corpus import Corpus
+from lda_cli.errors import Problem
+from lda_cli.events import warn
+from lda_cli.passes import worker as remotely
+from lda_cli.passes.base import Passes, R, SummingVisit, Visit
+from lda_cli.passes.cluster import Cluster, WorkersLost
+from lda_cli.passes.local import shards_of
+
+MOST_RETRIES = 8
+Shape = tuple[int, int]
+
+
+class RemotePasses(Passes):
+    """Each iteration may commit one summing pass."""
+
+    def __init__(self, cluster: Cluster, corpus: Corpus) -> None:
+        self.cluster, self.run, self.shards = cluster, uuid.uuid4().hex, shards_of(corpus)
+        self.owners: dict[int, str] = {}
+        self.commits = 0
+        self.journal = tempfile.TemporaryDirectory(prefix="lda-cli-")
+        self.folder = Path(self.journal.name)
+        self.replay: list[tuple[Path, Shape]] = []  # the passes committed since the checkpoint
+        self.uncommitted: tuple[Path, Shape] | None = None
+        self.visit, self.informed = b"", set[str]()
+
+    def close(self) -> None:
+        self.journal.cleanup()
+        with suppress(OSError, RuntimeError):
+            self.cluster.client.run(remotely.release, self.run, on_error="ignore")
+
+    def _by_worker(self, owners: dict[int, str]) -> dict[str, list[int]]:
+        groups = defaultdict(list)
+        for index, worker in sorted(owners.items()):
+            groups[worker].append(index)
+        return groups
+
+    def _inform(self, workers: Iterable[str], visit: bytes) -> None:
+        start, send = self.cluster.start, self.cluster.send
+        self.cluster.finish(
+            [start(w, remotely.take_visit, self.run, send(w, visit)) for w in workers]
+        )
+
+    def _visit_all(
+        self, owners: dict[int, str], commits: int, shape: Shape, wanted: bool
+    ) -> list[Any]:
+        visit = self.run, commits, shape, wanted
+        groups = self._by_worker(owners).items()
+        return self.cluster.finish(
+            [self.cluster.start(w, remotely.visit_all, i, *visit) for w, i in groups]
+        )
+
+    def _place_strays(self) -> None:
+        strays = [shard for shard in self.shards if shard.index not in self.owners]
+        if not strays:
+            return
+        if not (workers := self.cluster.workers()):
+            raise WorkersLost
+        loads, placed = Counter(self.owners.values()), {}
+        base = self.commits - len(self.replay)
+        for shard in strays:
+            placed[shard.index] = worker = min(workers, key=loads.__getitem__)
+            loads[worker] += 1
+            state = {path.stem: np.load(path) for path in self.folder.glob(f"{shard.index}/*")}
+            contents = self.cluster.send(worker, (shard.documents, state))
+            arguments = self.run, shard.index, shard.first, base, contents
+            self.cluster.finish([self.cluster.start(worker, remotely.hold, *arguments)])
+        for commits, (path, shape) in enumerate(self.replay, base):
+            self.informed -= set(placed.values())
+            self._inform(set(placed.values()), path.read_bytes())
+            self._visit_all(placed, commits, shape, wanted=False)
+        self.owners |= placed
+
+    def _surely(self, work: Callable[[], R]) -> R:
+        for _ in range(MOST_RETRIES):
+            try:
+                self._place_strays()
+                if self.visit:
+                    self._inform(set(self.owners.values()) - self.informed, self.visit)
+                    self.informed = set(self.owners.values())
+                return work()
+            except WorkersLost as lost:
+                for worker in lost.args:
+                    warn(f"lost the worker at {worker}; its shards go to the others")
+                self.owners = {i: w for i, w in self.owners.items() if w not in lost.args}
+                self.informed -= set(lost.args)
+        raise Problem("workers keep dying; do they have enough memory?")
+
+    def _each(self, function: Callable[[str, int, int], R]) -> Iterator[R]:
+        """A call for each shard, in order, with one at a time on each worker."""
+        done = 0
+
+        def wave() -> list[R]:
+            calls: dict[str, Any] = {}
+            for index in range(done, len(self.shards)):
+                if (worker := self.owners[index]) in calls:
+                    break
+                calls[worker] = self.cluster.start(worker, function, self.run, index, self.commits)
+            return self.cluster.finish(list(calls.values()))
+
+        while done < len(self.shards):
+            yield from (results := self._surely(wave))
+            done += len(results)
+
+    def map(self, visit: Visit[R]) -> Iterator[R]:
+        self.visit, self.informed = pickle.dumps(visit, protocol=5), set()
+        return self._each(remotely.visit_one)
+
+    def sum(self, visit: SummingVisit[R], shape: Shape) -> tuple[list[R], Doubles]:
+        self.visit, self.informed = pickle.dumps(visit, protocol=5), set()
+        self.uncommitted = self.folder / f"pass-{self.commits}", shape
+        self.uncommitted[0].write_bytes(self.visit)
+        results: dict[int, R] = {}
+        statistics = np.zeros(shape)
+        for some, part in self._surely(
+            lambda: self._visit_all(self.owners, self.commits, shape, True)
+        ):
+            results |= some
+            statistics += part
+        return [results[index] for index in range(len(self.shards))], statistics
+
+    def commit(self) -> None:
+        if self.uncommitted:
+            self.replay.append(self.uncommitted)
+            self.commits, self.uncommitted = self.commits + 1, None
+
+    def discard(self) -> None:
+        self.uncommitted = None
+
+    def saved(self) -> Iterator[tuple[str, Array]]:
+        # Until every shard has come, the old state and its replay are all that can rebuild one.
+        fresh = Path(tempfile.mkdtemp(dir=self.folder))
+        if self.commits or self.owners or any(self.folder.glob("*/*.npy")):
+            for state in self._each(remotely.state_of):
+                for key, array in state:
+                    self._keep(fresh, key, array)
+                    yield key, array
+        for path in list(fresh.glob("*/*")):
+            (self.folder / path.parent.name).mkdir(exist_ok=True)
+            path.replace(self.folder / path.relative_to(fresh))
+        for path, _ in self.replay:
+            path.unlink()
+        self.replay = []
+
+    def _keep(self, folder: Path, key: str, array: Array) -> None:
+        (folder / key).parent.mkdir(exist_ok=True)
+        np.save(folder / f"{key}.npy", array)
+
+    def restore(self, saved: Iterable[tuple[str, Array]]) -> None:
+        for key, array in saved:
+            self._keep(self.folder, key, array)
