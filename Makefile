@@ -6,12 +6,13 @@ KERNEL_SOURCES := $(wildcard csrc/*.h csrc/*.pxd csrc/*/*.pyx) setup.py
 .PHONY: install demo test lint bench clean
 
 install: $(VENV)/built
+	@$(BIN)/python -m compileall -q lda_cli
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --upgrade "setuptools>=77" "Cython>=3.1.2"
 	$(BIN)/pip install --quiet --no-build-isolation --editable ".[dev]"
-	touch $@ $(VENV)/built
+	touch $@
 
 $(VENV)/built: $(VENV)/installed $(KERNEL_SOURCES)
 	$(BIN)/python setup.py --quiet build_ext --inplace

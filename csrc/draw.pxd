@@ -29,9 +29,8 @@ cdef inline int pick(
     `running` is its running sum across the lanes. Rounding can give an index in the padding.
     """
     cdef int j, chosen = count_at_most(running, target) & (LANES - 1)
-    cdef vec rest = target - (running - column), depth = splat(0)
-    if n_vectors == 1:
-        return chosen
+    cdef float rest = lane(target - (running - column), chosen)
+    cdef int depth = 0
     for j in range(n_vectors - 1):
-        depth = if_less(rest, load(partial + j * LANES), depth, splat((j + 1) * LANES))
-    return <int>lane(depth, chosen) + chosen
+        depth += partial[j * LANES + chosen] <= rest
+    return depth * LANES + chosen

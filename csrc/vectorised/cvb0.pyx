@@ -3,7 +3,6 @@ from libc.stdint cimport int32_t, int64_t, uint16_t
 
 from schedule cimport *
 from scratch cimport *
-from special cimport *
 from vector cimport *
 
 
@@ -138,36 +137,3 @@ def start(
                 share *= splat(counts[i])
                 store(&word_counts[w, k], load(&word_counts[w, k]) + share)
                 store(&document_counts[d, k], load(&document_counts[d, k]) + share)
-
-
-def count_tables(
-    layout, const uint16_t[:, ::1] shares, const float[:, ::1] document_counts,
-    const float[::1] alpha, int n_topics,
-):
-    """Alpha's statistic when counts are expectations (Teh, Kurihara and Welling, 2008).
-
-    With p the chance that a count n is not zero, which is 1 - prod((1 - shares) ** c), it is
-    the sum over documents of p * alpha * (digamma(alpha + n / p) - digamma(alpha)).
-    """
-    import numpy
-    cdef const int32_t[::1] counts = layout.counts
-    cdef const uint16_t[::1] documents = layout.documents
-    result = numpy.zeros_like(document_counts)
-    cdef float[:, ::1] cells = result
-    cdef float* row
-    cdef Py_ssize_t i, j, k, n_vectors = vectors_for(n_topics)
-    cdef vec a, n, p, absent, tiny = splat(1e-6)
-    with nogil:
-        for i in range(documents.shape[0]):
-            row = &cells[documents[i], 0]
-            for j in range(n_vectors):
-                k = j * LANES
-                absent = vmax(splat(1) - load_half(&shares[i, k]), tiny)
-                store(row + k, load(row + k) + splat(counts[i]) * vlog(absent))
-        for i in range(cells.shape[0]):
-            for j in range(n_vectors):
-                k = j * LANES
-                a, n = vmax(load(&alpha[k]), tiny), vmax(load(&document_counts[i, k]), splat(0))
-                p = vmax(splat(1) - vexp(load(&cells[i, k])), tiny)
-                store(&cells[i, k], p * a * (digamma(a + n / p) - digamma(a)))
-    return result[:, :n_topics].sum(axis=0, dtype=numpy.float64)

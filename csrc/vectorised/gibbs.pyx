@@ -298,7 +298,7 @@ cdef class SparseSweeps(Sweeps):
         self.list_topics = numpy.zeros(room.sum(), numpy.int32)
         self.list_counts = numpy.zeros(room.sum(), numpy.float32)
         self.slots = numpy.empty(len(assigned), numpy.int32)
-        self.n_partial = max(self.schedule.width, room.max())
+        self.n_partial = self.batch_size * max(self.schedule.width, room.max() + 16)
 
     cdef void open_tile(self, Batch* batch, int tile, bint first_sweep) noexcept nogil:
         cdef int32_t* slot_of = <int32_t*>batch.partial
@@ -330,39 +330,53 @@ cdef class SparseSweeps(Sweeps):
                 slot_of[topics[i]] = -1
 
     cdef void take_out(self, Batch* batch, Py_ssize_t at) noexcept nogil:
-        cdef Py_ssize_t i
+        cdef Py_ssize_t i, j, start
+        for i in range(min(batch.n, self.assigned.shape[0] - at - batch.n)):
+            start = self.list_starts[batch.documents[batch.n + i]]
+            for j in range(3):
+                prefetch(&self.list_topics[start] + 16 * j)
+                prefetch(&self.list_counts[start] + 16 * j)
         for i in range(batch.n):
             self.list_counts[self.list_starts[batch.documents[i]] + self.slots[at + i]] -= 1
             count_sparse(batch, i, -1)
 
     cdef void draw_and_put_back(self, Batch* batch, Py_ssize_t at) noexcept nogil:
         cdef int chosen[MOST_BATCH]  # a slot, or the complement of a topic
-        cdef Py_ssize_t i, j, d, slot, length, n_vectors = vectors_for(batch.n_topics)
+        cdef int heights[MOST_BATCH]
+        cdef float listed[MOST_BATCH]
+        cdef Py_ssize_t i, j, d, slot, n_vectors = vectors_for(batch.n_topics)
+        cdef Py_ssize_t stride = self.n_partial // self.batch_size
         cdef const float* q
         cdef const float* counts
         cdef const int32_t* topics
-        cdef float* partial = batch.partial
+        cdef float* partial
         cdef vec column, running
-        cdef float listed, target
         cdef int topic
+        # Short loops again: a branch that goes wrong should not wait on a long sum.
         for i in range(batch.n):
-            q, d = batch.q + i * batch.width, batch.documents[i]
+            q, d, partial = batch.q + i * batch.width, batch.documents[i], batch.partial + i * stride
             if batch.prior_parts[i] < 0:
                 batch.prior_parts[i] = dot(batch.alpha, q, n_vectors)
             topics = &self.list_topics[self.list_starts[d]]
             counts = &self.list_counts[self.list_starts[d]]
-            length, column = self.list_lengths[d], splat(0)
-            for j in range(vectors_for(length)):
+            heights[i], column = vectors_for(self.list_lengths[d]), splat(0)
+            for j in range(heights[i]):
                 column += load(counts + j * LANES) * gather(q, topics + j * LANES)
                 store(partial + j * LANES, column)
             running = running_sum(column)
-            listed = lane(running, LANES - 1)
-            batch.norms[i] = listed + batch.prior_parts[i]
-            target = batch.draws[i] * batch.norms[i]
-            if target < listed:
-                slot = pick(partial, vectors_for(length), column, running, splat(target))
-                chosen[i] = slot if slot < length else self.slots[at + i]
+            store(partial + heights[i] * LANES, running)
+            listed[i] = lane(running, LANES - 1)
+            batch.norms[i] = listed[i] + batch.prior_parts[i]
+        for i in range(batch.n):
+            partial = batch.partial + i * stride
+            if batch.draws[i] * batch.norms[i] < listed[i]:
+                slot = pick(
+                    partial, heights[i], load(partial + (heights[i] - 1) * LANES),
+                    load(partial + heights[i] * LANES), splat(batch.draws[i] * batch.norms[i]),
+                )
+                chosen[i] = slot if slot < self.list_lengths[batch.documents[i]] else self.slots[at + i]
             else:
+                q = batch.q + i * batch.width
                 topic = draw_product(batch.alpha, q, partial, n_vectors, uniform(~batch.key, i))
                 chosen[i] = ~(topic if topic < batch.n_topics else batch.assigned[i])
         for i in range(batch.n):

@@ -1,6 +1,7 @@
 """The entry point: finds the commands, and turns every fault into one line and an exit code."""
 
 import contextlib
+import gc
 import importlib
 import io
 import os
@@ -86,6 +87,7 @@ def _fail(message: str, code: int = 1) -> NoReturn:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # collecting during imports costs a small fit a tenth of its time
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -103,3 +105,5 @@ def main() -> None:
         _fail("Error: out of memory; set --memory to what this process may use")
     except Stopped as stop:
         _fail(stop.advice, 128 + stop.signal)
+    finally:
+        gc.freeze()  # and so does collecting at exit

@@ -14,7 +14,7 @@ from lda_cli.kernels import cvb0
 from lda_cli.models.base import Model
 from lda_cli.models.lda import Lda
 from lda_cli.passes.blocks import entry_blocks
-from lda_cli.passes.topics import column_sums
+from lda_cli.passes.topics import column_sums, count_tables
 
 SHARES, DOCUMENT_COUNTS = "shares", "document_counts"
 START_STREAM = 5
@@ -79,7 +79,7 @@ class Cvb0(Collapsed):
             self.threads.together(sweep.work, blocks.n_tiles)
             totals, log_norms = sweep.totals(), log_norms + norms.sum()
             if learning:
-                tables += cvb0.count_tables(blocks, after, by_document, alpha, self.n_topics)
+                tables += count_tables(by_document, state["alpha"], self.threads)
         state = state | {
             "counts": counts,
             "totals": totals,

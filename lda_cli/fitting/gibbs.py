@@ -20,7 +20,7 @@ from lda_cli.passes.topics import column_sums, count_tables
 ASSIGNED = "assigned"  # the shard state: each token's topic
 START_STREAM, SWEEP_STREAM, SPLIT_STREAM = 3, 4, 8
 MOST_COUNT = 2**31 - 1
-MOST_DENSE_TOPICS = 256
+MOST_DENSE_TOPICS = 192
 LEAST_ALPHA = 1e-6  # the sampler keeps count + alpha in float32
 
 
@@ -102,11 +102,8 @@ class Gibbs(Collapsed):
         totals = state["totals"] if "totals" in state else column_sums(self.counts, self.threads)
         tally = None
         if iteration > self.max_iter - self.n_averaged:
-            tally = (
-                padded(state["tally"], dtype=np.int32)
-                if "tally" in state
-                else aligned(self.shape, np.int32)
-            )
+            tally = self._tallies[iteration % 2]
+            tally[...] = state.get("tally", 0)
             state |= {
                 "tally": tally,
                 "n_samples": np.array(state.get("n_samples", 0) + self.sweeps),
@@ -139,6 +136,11 @@ class Gibbs(Collapsed):
                 log_norms += norms.sum()
         state |= {"totals": totals, OBJECTIVE: self.objective(state, log_norms)}
         return state | self.learn_priors(state, tables, self.counts, totals)
+
+    @cached_property
+    def _tallies(self) -> Ints:
+        """Counts summed over the averaged sweeps. The last iteration's must stay as it is."""
+        return aligned((2, *self.shape), np.int32)
 
     @cached_property
     def _room(self) -> Array:

@@ -26,6 +26,3 @@ def start(
     word_counts: Floats,
     document_counts: Floats,
 ) -> None: ...
-def count_tables(
-    layout: object, shares: Array, document_counts: Floats, alpha: Floats, n_topics: int
-) -> Doubles: ...

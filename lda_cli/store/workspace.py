@@ -4,6 +4,7 @@ import fcntl
 import os
 import shutil
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -97,8 +98,8 @@ class Workspace:
         self.draft.mkdir()
 
     def publish(self) -> None:
-        for file in (*self.draft.iterdir(), self.draft):
-            sync(file)
+        with ThreadPoolExecutor(16) as pool:  # waits that overlap share one journal commit
+            list(pool.map(sync, [*self.draft.iterdir(), self.draft]))
         self.check_output()
         if self.output.exists():
             shutil.rmtree(self._replaced, ignore_errors=True)

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.special import digamma, gammaln
+from scipy.special import gammaln
 from support import documents_of, plant
 
 from lda_cli.arrays import aligned, padded, padded_width
@@ -165,9 +165,3 @@ def test_cvb0_matches_its_twin(n_topics):
     np.testing.assert_allclose(by_word[:, :n_topics], n_w, rtol=0.02, atol=1e-5)
     np.testing.assert_allclose(sweep.totals(), by_word.sum(axis=0), rtol=1e-4)
     assert norms[0] == pytest.approx(log_norms, rel=1e-3)
-
-    logs = blocks.counts[:, None] * np.log(np.maximum(1 - widened(after)[:, :n_topics], 1e-6))
-    present, n = 1 - np.exp(np.eye(12)[blocks.documents].T @ logs), by_document[:, :n_topics]
-    tables = (present * alpha * (digamma(alpha + n / present) - digamma(alpha))).sum(axis=0)
-    got = cvb0.count_tables(blocks, after, by_document, padded(alpha), n_topics)
-    np.testing.assert_allclose(got, tables, rtol=1e-3)
