@@ -141,9 +141,11 @@ def test_tag_views_match_the_terminal(report, model):
 
 def test_lsi_shows_signed_loadings(report, model):
     page = report("lsi-est", NOTICES, "-k", 6)
-    page.click(".topic[value='3']")
     arrays = exported(model)
-    loadings = dict(zip(arrays["vocabulary"], arrays["topic_word"][3], strict=True))
+    topic = arrays["topic_word"].min(axis=1).argmin()
+    page.click(f".topic[value='{topic}']")
+    page.press("#lambda", "End")
+    loadings = dict(zip(arrays["vocabulary"], arrays["topic_word"][topic], strict=True))
     expected = [loadings[word] for word in texts(page, "#words .name")]
     assert list(map(float, texts(page, "#words small"))) == pytest.approx(expected, abs=1e-3)
     assert page.locator("#words .negative").count() == sum(x < 0 for x in expected) > 0
