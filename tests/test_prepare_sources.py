@@ -138,7 +138,7 @@ def test_a_folder(tmp_path):
     for name, data in content.items():
         (tmp_path / name).write_bytes(data)
     assert list(Sources([tmp_path], Reading())) == [
-        Text("a.txt", ["\1\2\3"], {}),
+        Text("a.txt", ["\1\2\3\n"], {}),
         Text("b/1.gz", ["one\n"], {"folder": "b"}),
         Text("b/2.txt", ["two\nlines\n"], {"folder": "b"}),
     ]
@@ -161,6 +161,7 @@ BAD = {
     "cut.xlsx": (FORMS["book.xlsx"][:2000], "not a workbook"),
     "corner.xlsx": (far_corner(), "reaches to cell XFD1048576"),
     "photo.png": (bytes(range(256)), "not text"),
+    "damaged.txt": ("crème brûlée\n".encode() + b"x \xff y\n", "line 2: not UTF-8"),
     "mixed.txt": ("é word\n".encode() * 1000 + b"caf\xe9 x\n", "line 1001: not UTF-8"),
 }
 

@@ -1,4 +1,4 @@
-"""Cutting text into spellings, counting them, and writing count lines.
+"""Cutting text into spellings.
 
 Each distinct spelling gets a number, so everything slow (case, stop lists, stems) is done once a
 spelling and not once a token.
@@ -6,20 +6,21 @@ spelling and not once a token.
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcmp, memcpy
+from libc.string cimport memcmp
+
+from ascii cimport address_end, ascii_word_end, colour_end, eight_bytes, encoded_end
 
 import numpy
 from unicodedata import category
 
 cdef extern from *:
-    int lowest_bit "__builtin_ctzll"(unsigned long long) noexcept nogil
+    void prefetch "__builtin_prefetch"(const void*) noexcept nogil
 
 cdef enum:
     UNSEEN, SPACE, STOP, DASH, JOINER, MARK, LETTER  # a STOP ends a phrase; digits are LETTERs
 
 cdef enum:
-    SHORTEST_ENCODED = 20
-    FEWEST_SYMBOLS = 3
+    MOST_WAITING = 32
 
 cdef uint8_t KINDS[0x110000]
 
@@ -55,30 +56,6 @@ cdef inline int next_kind(const uint8_t** cursor) except -1:
     return KINDS[code]
 
 
-cdef inline uint64_t eight_bytes(const uint8_t* p) noexcept:
-    """The first is the lowest. The scanner pads its text, so this never reads past the end."""
-    cdef uint64_t value
-    memcpy(&value, p, 8)
-    return value
-
-
-cdef inline uint64_t between(uint64_t eight, uint8_t low, uint8_t high) noexcept:
-    """The top bit of each byte that is ASCII and in this range."""
-    cdef uint64_t ones = 0x0101010101010101ULL, ascii = eight & 0x7F * ones
-    return (ascii + (128 - low) * ones) & ~(ascii + (127 - high) * ones) & ~eight & 0x80 * ones
-
-
-cdef inline const uint8_t* ascii_word_end(const uint8_t* p) noexcept:
-    """Eight bytes at a time, so that a word's length costs no mispredicted branch."""
-    cdef uint64_t eight, others
-    while True:
-        eight = eight_bytes(p)
-        others = between(eight | 0x2020202020202020ULL, b'a', b'z') | between(eight, b'0', b'9')
-        if others := others ^ 0x8080808080808080ULL:
-            return p + (lowest_bit(others) >> 3)
-        p += 8
-
-
 cdef inline const uint8_t* word_end(const uint8_t* p) except NULL:
     """Letters and marks go on a word; joiners do if a letter or mark follows them."""
     cdef const uint8_t* end
@@ -99,54 +76,17 @@ cdef inline const uint8_t* field_end(const uint8_t* p) except NULL:
     return end
 
 
-cdef inline const uint8_t* encoded_end(const uint8_t* start) noexcept:
-    """Past a long run of ASCII capitals and digits strewn with symbols, as in an attachment."""
-    cdef const uint8_t* p = start
-    cdef const uint8_t* end = start
-    cdef int n_symbols = 0
-    if between(eight_bytes(start), 33, 96) != 0x8080808080808080ULL:
-        return start
-    while 32 < end[0] < 97:
-        end += 1
-    if end - start < SHORTEST_ENCODED or end[0] > 32:
-        return start
-    while p < end:
-        n_symbols += p[0] in b'<>@^$%=*&"`\\' and p[1] != p[0]
-        p += 1
-    return end if n_symbols >= FEWEST_SYMBOLS else start
-
-
-cdef inline const uint8_t* address_end(const uint8_t* word, const uint8_t* end) noexcept:
-    """Past the rest of a web or mail address, if this word opens one."""
-    cdef const uint8_t* p = end + 1
-    cdef bint dotted = False
-    if (end[0] == b':' and p[0] == b'/' and p[1] == b'/') or (
-        end[0] == b'.' and end - word == 3 and memcmp(word, b"www", 3) == 0
-    ):
-        while 32 < p[0] < 127 and p[0] not in b'")>]':
-            p += 1
-        return p
-    if end[0] == b'@':
-        while p[0] < 0x80 and (KINDS[p[0]] in (LETTER, DASH) or p[0] == b'.'):
-            dotted |= p[0] == b'.' and p[1] < 0x80 and p[1] != p[0]
-            p += 1
-    return p if dotted else end
-
-
-cdef inline const uint8_t* colour_end(const uint8_t* start) noexcept:
-    """Past the rest of a terminal's colour code, just after its escape character."""
-    cdef const uint8_t* p = start + 1
-    if start[0] != b'[':
-        return start
-    while 48 <= p[0] <= 59:
-        p += 1
-    return p + 1 if p[0] == b'm' else start
-
-
 cdef struct Slot:
     uint64_t key  # the spelling itself if it has up to eight bytes, else a hash
     uint32_t size
     int32_t number  # 0 in a free slot
+
+
+cdef struct Token:
+    const uint8_t* word
+    uint64_t key
+    uint32_t size
+    int32_t* out
 
 
 @cython.final
@@ -158,7 +98,8 @@ cdef class Scanner:
     cdef bint whole_fields, mark_stops
     cdef uint8_t[::1] table
     cdef Slot* slots
-    cdef int bits
+    cdef int bits, n_waiting
+    cdef Token waiting[MOST_WAITING]
 
     def __init__(self, bint whole_fields, bint mark_stops):
         self.spellings, self.whole_fields, self.mark_stops = [b""], whole_fields, mark_stops
@@ -181,12 +122,29 @@ cdef class Scanner:
         self.table, self.slots = table, slots
         return 0
 
-    cdef inline int32_t number(self, const uint8_t* word, uint32_t size) except -1:
+    cdef inline int queue(self, const uint8_t* word, uint32_t size, int32_t* out) except -1:
+        """Tokens wait while their slots are fetched from memory."""
         cdef uint64_t key = eight_bytes(word) << 8 * (8 - min(size, 8))
         cdef size_t i = 8
         while i < size:
             key = (key ^ key >> 32) * 0x9E3779B97F4A7C15ULL + eight_bytes(word + min(i, size - 8))
             i += 8
+        prefetch(&self.slots[self.home(key)])
+        out[0] = -1
+        self.waiting[self.n_waiting] = Token(word, key, size, out)
+        self.n_waiting += 1
+        return self.settle() if self.n_waiting == MOST_WAITING else 0
+
+    cdef int settle(self) except -1:
+        cdef int i, n = self.n_waiting
+        cdef Token* token
+        self.n_waiting = 0
+        for i in range(n):
+            token = &self.waiting[i]
+            token.out[0] = self.number(token.word, token.size, token.key)
+        return 0
+
+    cdef inline int32_t number(self, const uint8_t* word, uint32_t size, uint64_t key) except -1:
         cdef size_t at = self.home(key)
         cdef Slot* slot = &self.slots[at]
         while slot.number:
@@ -204,6 +162,7 @@ cdef class Scanner:
 
     cdef Py_ssize_t scan_text(self, bytes text, int32_t* out) except -1:
         text += b"\0" * 8  # these read as spaces
+        self.n_waiting = 0
         cdef const uint8_t* p = text
         cdef const uint8_t* last = p + len(text) - 8
         cdef const uint8_t* start
@@ -220,10 +179,11 @@ cdef class Scanner:
             elif kind == LETTER:
                 p = word_end(p)
                 if p[0] > 32 and (end := address_end(start, p)) != p:
+                    self.settle()
                     n = chain if p[0] == b'@' else n
                     p, kind, self.n_skipped = end, STOP, self.n_skipped + 1
             if kind == LETTER or (self.whole_fields and kind != SPACE):
-                out[n] = self.number(start, p - start)
+                self.queue(start, p - start, &out[n])
                 n += 1
                 if p[0] == b' ':  # the usual case, which needs no turn of the loop
                     p, kind, chain = p + 1, SPACE, n
@@ -235,6 +195,7 @@ cdef class Scanner:
                 p = colour_end(p)
             if start[0] not in b'.-_+':
                 chain = n
+        self.settle()
         out[n] = 0
         return n + self.mark_stops
 
@@ -249,51 +210,3 @@ cdef class Scanner:
         for d in range(len(encoded)):
             starts[d + 1] = starts[d] + self.scan_text(encoded[d], &numbers[starts[d]])
         return starts_array, numbers_array[: starts[len(encoded)]].copy()
-
-
-def tally(
-    const int64_t[::1] starts, const int32_t[::1] words, int64_t first_document, int64_t[:, ::1] rows
-):
-    """Add to each word's row: its tokens, its documents, and the last of them, counted from 1.
-
-    Negative words are left out.
-    """
-    cdef Py_ssize_t d, i
-    cdef int64_t* row
-    with nogil:
-        for d in range(starts.shape[0] - 1):
-            for i in range(starts[d], starts[d + 1]):
-                if words[i] >= 0:
-                    row = &rows[words[i], 0]
-                    row[0] += 1
-                    row[1] += row[2] != first_document + d + 1
-                    row[2] = first_document + d + 1
-
-
-cdef inline uint8_t* put(uint8_t* out, uint8_t before, uint32_t value) noexcept nogil:
-    cdef uint32_t rest = value
-    cdef int i, size = 1
-    while rest >= 10:
-        rest, size = rest // 10, size + 1
-    out[0] = before
-    for i in range(size, 0, -1):
-        out[i], value = 48 + value % 10, value // 10
-    return out + size + 1
-
-
-def count_lines(
-    const int64_t[::1] starts, const int32_t[::1] words, const int32_t[::1] counts,
-    const int32_t[::1] tags,
-):
-    """`N id:count[:tag] ...` for each document. `tags` may be None."""
-    cdef uint8_t[::1] text = numpy.empty(11 * starts.shape[0] + 33 * words.shape[0], numpy.uint8)
-    cdef uint8_t* out = &text[0]
-    cdef Py_ssize_t d, i
-    for d in range(starts.shape[0] - 1):
-        out = put(out, b'\n', starts[d + 1] - starts[d])
-        for i in range(starts[d], starts[d + 1]):
-            out = put(put(out, b' ', words[i]), b':', counts[i])
-            if tags is not None:
-                out = put(out, b':', tags[i])
-    out[0] = b'\n'
-    return (&text[0])[1 : out + 1 - &text[0]]

@@ -115,10 +115,13 @@ def _decoded(path: Path, encoding: str | None) -> Iterator[str]:
 
 
 def _encoding_of(path: Path, block: bytes) -> str:
-    import chardet
-
     first = next(NOT_ASCII.finditer(block)).start()
     sample = block[max(first - 100, 0) : first + 4000]
+    wide = re.sub("[\0-\x7f]+", "", sample.decode(errors="replace"))
+    if 2 * wide.count("\ufffd") <= len(wide):  # a stray byte is damage, not another encoding
+        return "utf-8"
+    import chardet
+
     encoding = chardet.detect(sample, include_encodings=USUAL_ENCODINGS)["encoding"] or "utf-8"
     if not encoding.lower().startswith("utf") and encoding not in _noted:
         _noted.add(encoding)

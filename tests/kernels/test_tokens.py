@@ -5,7 +5,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from lda_cli.kernels.tokens import Scanner, count_lines, tally
+from lda_cli.kernels.bags import count_lines, opening, tally
+from lda_cli.kernels.tokens import Scanner
 
 
 def spelled(texts, whole_fields=False, mark_stops=False):
@@ -44,7 +45,7 @@ def test_punctuation_and_the_end_of_a_text_end_phrases():
     ("text", "words"),
     [
         ("see [this](https://a.org/b_c?d=e) or www.a.org/x now", "see this or now"),
-        ("ask,jo.b-c@mail.example.org. Meet@noon @jo", "ask Meet noon jo"),
+        ("ask,jo.b-c@mail.example.org. Meet@noon. @jo", "ask Meet noon jo"),
         ("begin\nM8F5G$:6X@*&AE;&QO('=O<FQD\nend", "begin end"),
         ("**********WARNING********** [BUG][URGENT][NETWORK]", "WARNING BUG URGENT NETWORK"),
         ("\x1b[1;31mred\x1b[0m \ud800 \x1b[", "red"),
@@ -52,6 +53,12 @@ def test_punctuation_and_the_end_of_a_text_end_phrases():
 )
 def test_what_is_not_prose_is_passed_over(text, words):
     assert spelled([text]) == [words.split()]
+
+
+def test_openings():
+    for text in random_texts():
+        whole = " ".join(text.split())
+        assert opening(text, 20) == (whole if len(whole) <= 20 else whole[:19] + "…")
 
 
 def test_tally_matches_a_dense_count():

@@ -8,7 +8,7 @@ from lda_cli.arrays import Array, Offsets
 from lda_cli.corpus.text.lexicon import Lexicon
 from lda_cli.corpus.text.scanning import Scan
 from lda_cli.events import progress
-from lda_cli.kernels.tokens import tally
+from lda_cli.kernels.bags import tally
 
 FEW_DOCUMENTS = 50  # among so few, a word in every document may still be a theme's
 

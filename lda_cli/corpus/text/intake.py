@@ -14,6 +14,7 @@ from lda_cli.corpus.text.segmenting import CAUSE, NOTABLE_SHARE, unsegmented_cha
 from lda_cli.corpus.text.sources import Text
 from lda_cli.errors import Problem
 from lda_cli.events import warn
+from lda_cli.kernels.bags import opening
 
 BATCH_CHARACTERS = 1 << 20
 BATCH_DOCUMENTS = 4096
@@ -46,9 +47,8 @@ def looks_tagged(batch: list[Text]) -> bool:
 
 
 def _snippet(parts: list[str], tagged: bool) -> str:
-    text = " ".join(parts).lstrip()[: SNIPPET_CHARACTERS + (300 if tagged else 60)]
-    text = " ".join((TAG.sub("", text) if tagged else text).split())
-    return text if len(text) <= SNIPPET_CHARACTERS else text[: SNIPPET_CHARACTERS - 1] + "…"
+    text = " ".join(parts)
+    return opening(TAG.sub("", text[:1000]) if tagged else text, SNIPPET_CHARACTERS)
 
 
 def take_in(batches: Iterable[list[Text]], scan: Scan, labels: Path, *, tagged: bool) -> None:

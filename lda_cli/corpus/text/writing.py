@@ -12,7 +12,7 @@ from lda_cli.corpus.text.lexicon import Lexicon
 from lda_cli.corpus.text.scanning import Scan
 from lda_cli.errors import Problem
 from lda_cli.events import note, progress, warn
-from lda_cli.kernels.tokens import count_lines
+from lda_cli.kernels.bags import count_lines
 
 
 def write_corpus(folder: Path, scan: Scan, lexicon: Lexicon, kept: list[int]) -> None:
