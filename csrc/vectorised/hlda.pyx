@@ -1,5 +1,5 @@
 """Collapsed Gibbs sampling of the nested Chinese restaurant process (Blei et al., 2004)."""
-from libc.math cimport exp, lgamma
+from libc.math cimport exp, lgamma, llround
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from draw cimport *
@@ -33,6 +33,7 @@ cdef class Sampler:
     cdef int path[MOST_DEPTH]
     cdef int64_t sizes[MOST_DEPTH]  # the document's tokens at each level
     cdef const int32_t* zeros
+    cdef int32_t* by_level  # the document's words
     cdef float* word_logs
     cdef double* logs
     cdef double* priors
@@ -44,6 +45,7 @@ cdef class Sampler:
         self.starts, self.words, self.levels, self.paths = tokens.starts, tokens.words, levels, paths
         self.alpha, self.eta, self.gamma = alpha, eta, gamma
         self.smoothing = eta * self.counts.shape[0]
+        self.by_level = <int32_t*>floats(self.owner, tokens.longest)
         self.zeros = <int32_t*>floats(self.owner, self.counts.shape[1])
         self.word_logs = floats(self.owner, self.counts.shape[1])
         self.logs = <double*>floats(self.owner, 2 * self.counts.shape[1])
@@ -87,9 +89,12 @@ cdef inline void open_path(Sampler s, Py_ssize_t d) noexcept nogil:
 
 
 cdef inline void seat(Sampler s, Py_ssize_t d, int change) noexcept nogil:
-    cdef Py_ssize_t i
+    cdef Py_ssize_t i, width = s.counts.shape[1]
+    cdef const int32_t* words = &s.words[0]
+    cdef const uint8_t* levels = &s.levels[0]
+    cdef int32_t* counts = &s.counts[0, 0]
     for i in range(s.starts[d], s.starts[d + 1]):
-        s.counts[s.words[i], s.path[s.levels[i]]] += change
+        counts[words[i] * width + s.path[levels[i]]] += change
     for i in range(s.depth):
         s.members[s.path[i]] += change
         s.totals[s.path[i]] += change * s.sizes[i]
@@ -128,29 +133,30 @@ cdef inline void add_word_logs(
 
 cdef void score_words(Sampler s, Py_ssize_t d) noexcept nogil:
     """word_logs[node] = the sum, over its level's tokens, of log(count + eta + earlier copies)."""
-    cdef const int32_t* rows[MOST_DEPTH][4]
-    cdef float offsets[MOST_DEPTH][4]
-    cdef int waiting[MOST_DEPTH]
-    cdef int copies[MOST_DEPTH]
-    cdef int latest[MOST_DEPTH]
-    cdef Py_ssize_t i, level, n
-    for i in range(s.counts.shape[1]):
+    cdef Py_ssize_t ends[MOST_DEPTH]
+    cdef const int32_t* rows[4]
+    cdef float offsets[4]
+    cdef Py_ssize_t i, j, level, copies, word, latest, width = s.counts.shape[1]
+    cdef int32_t* by_level = s.by_level
+    cdef const int32_t* words = &s.words[0]
+    cdef const uint8_t* levels = &s.levels[0]
+    for i in range(width):
         s.word_logs[i] = 0
     for level in range(s.depth):
-        waiting[level], copies[level], latest[level] = 0, 0, -1
+        ends[level] = ends[level - 1] + s.sizes[level - 1] if level else 0
     for i in range(s.starts[d], s.starts[d + 1]):
-        level = s.levels[i]
-        n = waiting[level]
-        copies[level] = (copies[level] + 1) * (latest[level] == s.words[i])
-        latest[level], waiting[level] = s.words[i], (n + 1) % 4
-        rows[level][n], offsets[level][n] = &s.counts[s.words[i], 0], s.eta + copies[level]
-        if n == 3 and level:
-            add_word_logs(s, level, rows[level], offsets[level])
+        by_level[ends[levels[i]]] = words[i]
+        ends[levels[i]] += 1
     for level in range(1, s.depth):
-        if waiting[level]:
-            for n in range(waiting[level], 4):
-                rows[level][n], offsets[level][n] = s.zeros, 1
-            add_word_logs(s, level, rows[level], offsets[level])
+        copies, latest = 0, -1
+        for i in range(ends[level - 1], ends[level], 4):
+            for j in range(4):
+                rows[j], offsets[j] = s.zeros, 1
+                if i + j < ends[level]:
+                    word = by_level[i + j]
+                    copies, latest = (copies + 1) * (word == latest), word
+                    rows[j], offsets[j] = &s.counts[word, 0], s.eta + copies
+            add_word_logs(s, level, rows, offsets)
 
 
 cdef inline double log_fit(Sampler s, int node, int level) noexcept nogil:
@@ -194,33 +200,50 @@ cdef void draw_path(Sampler s, Py_ssize_t d, double target) noexcept nogil:
         s.path[level], chosen = chosen, s.firsts[level - 1] + s.parents[chosen]
 
 
-cdef void draw_levels(Sampler s, Py_ssize_t d, uint64_t key) noexcept nogil:
+cdef inline void draw_levels_of(Sampler s, Py_ssize_t d, uint64_t key, int depth) noexcept nogil:
+    """Every level takes every update, if only of zero, so a constant depth needs no memory."""
     cdef double running[MOST_DEPTH]
     cdef double own[MOST_DEPTH]  # the document's tokens, plus alpha
     cdef double totals[MOST_DEPTH]  # the node's, plus its smoothing
-    cdef double total
-    cdef Py_ssize_t i, level, chosen
+    cdef Py_ssize_t path[MOST_DEPTH]
+    cdef double total, change, eta = s.eta
+    cdef Py_ssize_t i, level, before, chosen, width = s.counts.shape[1]
+    cdef Py_ssize_t first = s.starts[d], n = s.starts[d + 1] - first
+    cdef const int32_t* words = &s.words[first]
+    cdef uint8_t* levels = &s.levels[first]
+    cdef int32_t* counts = &s.counts[0, 0]
     cdef int32_t* row
-    for level in range(s.depth):
-        own[level] = s.sizes[level] + s.alpha[level]
-        totals[level] = s.totals[s.path[level]] + s.smoothing
-    for i in range(s.starts[d], s.starts[d + 1]):
-        row, chosen, total = &s.counts[s.words[i], 0], s.levels[i], 0
-        row[s.path[chosen]] -= 1
-        s.totals[s.path[chosen]] -= 1
-        own[chosen] -= 1
-        totals[chosen] -= 1
-        for level in range(s.depth):
-            total += own[level] / totals[level] * (row[s.path[level]] + s.eta)
+    for level in range(depth):
+        path[level], own[level] = s.path[level], s.sizes[level] + s.alpha[level]
+        totals[level] = s.totals[path[level]] + s.smoothing
+    for i in range(n):
+        row, before, total = counts + words[i] * width, levels[i], 0
+        for level in range(depth):
+            change = level == before
+            total += (own[level] - change) / (totals[level] - change) * (
+                row[path[level]] - (level == before) + eta
+            )
             running[level] = total
-        total, chosen = total * uniform(key, i - s.starts[d]), 0
-        for level in range(s.depth - 1):
+        total, chosen = total * uniform(key, i), 0
+        for level in range(depth - 1):
             chosen += running[level] <= total
-        row[s.path[chosen]] += 1
-        s.totals[s.path[chosen]] += 1
-        own[chosen] += 1
-        totals[chosen] += 1
-        s.levels[i] = chosen
+        for level in range(depth):
+            change = (level == chosen) - (level == before)
+            own[level] += change
+            totals[level] += change
+            row[path[level]] += (level == chosen) - (level == before)
+        levels[i] = chosen
+    for level in range(depth):
+        s.totals[path[level]] = llround(totals[level] - s.smoothing)
+
+
+cdef void draw_levels(Sampler s, Py_ssize_t d, uint64_t key) noexcept nogil:
+    if s.depth == 2:
+        draw_levels_of(s, d, key, 2)
+    elif s.depth == 3:
+        draw_levels_of(s, d, key, 3)
+    else:
+        draw_levels_of(s, d, key, s.depth)
 
 
 def score_paths(

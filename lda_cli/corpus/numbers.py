@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,7 +29,7 @@ class BadNumber(Exception):
 
 
 def _plain(text: str) -> str:
-    text = text.strip().lower().translate(SPACING)
+    text = unicodedata.normalize("NFKC", text.translate(SPACING)).strip().lower()
     return "" if text in MISSING else TRUTHS.get(text, text)
 
 

@@ -20,10 +20,12 @@ BYTES_A_COUNT = 16  # with the copies made in growing and for the model
 class Tokens:
     starts: Offsets
     words: Ints  # the copies of a word are together
+    longest: int
 
     @classmethod
     def build(cls, documents: Documents) -> "Tokens":
-        return cls(offsets(documents.lengths()), np.repeat(documents.words, documents.counts))
+        lengths, words = documents.lengths(), np.repeat(documents.words, documents.counts)
+        return cls(offsets(lengths), words, int(lengths.max()))
 
 
 class Tree:
