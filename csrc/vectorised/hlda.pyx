@@ -244,21 +244,3 @@ cdef void draw_levels(Sampler s, Py_ssize_t d, uint64_t key) noexcept nogil:
         draw_levels_of(s, d, key, 3)
     else:
         draw_levels_of(s, d, key, s.depth)
-
-
-def score_paths(
-    const int64_t[::1] starts, const int32_t[::1] words, const int32_t[::1] counts,
-    const float[:, ::1] logs, float[:, ::1] scores,
-):
-    """scores[d] += counts[d] @ logs[words[d]]."""
-    cdef Py_ssize_t d, i, k
-    cdef const float* row
-    cdef float* out
-    cdef float count
-    with nogil:
-        for d in range(scores.shape[0]):
-            out = &scores[d, 0]
-            for i in range(starts[d], starts[d + 1]):
-                row, count = &logs[words[i], 0], counts[i]
-                for k in range(scores.shape[1]):
-                    out[k] += count * row[k]

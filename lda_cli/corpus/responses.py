@@ -85,6 +85,8 @@ def read_responses(name: str, column: str | None, corpus_path: Path) -> Response
         return _from_labels(name, corpus_path)
     if SUFFIXES.get(suffix_of(path)) not in ("xlsx", "jsonl") and (plain := _from_lines(path)):
         return plain
+    if path.is_fifo() or name == "-":
+        raise BadFile(path, None, "a pipe must give one value a line; save a table as a file")
     return _from_table(path, column)
 
 

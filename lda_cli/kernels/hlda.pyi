@@ -1,4 +1,4 @@
-from lda_cli.arrays import Array, Doubles, Floats, Ints, Offsets
+from lda_cli.arrays import Array, Doubles, Ints
 
 class Sampler:
     def __init__(
@@ -13,7 +13,3 @@ class Sampler:
     ) -> None: ...
     def count(self) -> None: ...
     def sweep(self, d: int, key: int, move_paths: bool) -> int: ...
-
-def score_paths(
-    starts: Offsets, words: Ints, counts: Ints, logs: Floats, scores: Floats
-) -> None: ...

@@ -7,12 +7,12 @@ from typing import ClassVar
 import numpy as np
 
 from lda_cli import limits
-from lda_cli.arrays import Array, Arrays, Doubles, Floats, Ints, even_runs
+from lda_cli.arrays import Array, Arrays, Doubles, Floats, Ints, even_runs, padded
 from lda_cli.corpus.documents import Documents
-from lda_cli.kernels.hlda import score_paths
 from lda_cli.models.base import Inference, Model
 from lda_cli.models.dirichlet import INFERENCE, most_likely
 from lda_cli.passes.estep import fit_documents
+from lda_cli.passes.products import SparseRows
 from lda_cli.passes.threads import Threads
 from lda_cli.passes.topics import Emission
 
@@ -86,7 +86,7 @@ class Hlda(Model):
         mixtures = np.full((len(self.log_beta), len(self.paths)), 1e-37, np.float32)
         for share, topics in zip(self.level_alpha, self.paths.T, strict=True):
             mixtures += np.float32(share) * np.exp(self.log_beta.take(topics, axis=1))
-        return np.log(mixtures, out=mixtures)
+        return padded(np.log(mixtures, out=mixtures))
 
     def infer(self, documents: Documents, threads: Threads, *, assign: bool = False) -> Inference:
         """Each document takes the path with the best bound; other topics get no weight."""
@@ -113,9 +113,9 @@ class Hlda(Model):
         return entries, Emission.from_logs(logs, threads)
 
     def _choose(self, documents: Documents, mixtures: Floats) -> tuple[Array, ...]:
-        scores = np.tile(self._log_priors.astype(np.float32), (len(documents), 1))
-        score_paths(documents.starts, documents.words, documents.counts, mixtures, scores)
         alpha, alone, tried = self.level_alpha.astype(np.float64), Threads(1), []
+        rows = SparseRows(documents.starts, documents.words, documents.counts.astype(np.float32))
+        scores = rows.times(mixtures, alone)[:, : len(self.paths)] + self._log_priors
         for leaves in np.argsort(-scores, axis=1, kind="stable")[:, :SHORTLIST].T:
             entries, emission = self._along(documents, self.paths[leaves], alone)
             fit = fit_documents(entries, emission, alpha, INFERENCE, alone)
