@@ -1,32 +1,43 @@
-"""An iteration of expectation propagation against one of variational EM."""
+"""Expectation propagation against variational EM: whole fits, and their iterations alone."""
 
 from collections.abc import Iterator
 
-from benchmarks.harness import Bench, Row, Timing
+from benchmarks.harness import Bench, Row, Timing, timed
 from benchmarks.splits import Split, split_of
+from lda_cli.corpus.reading import Source, read_corpus
+from lda_cli.fitting.ep import EpEm
+from lda_cli.fitting.job import Job, Settings
+from lda_cli.fitting.loop import train
+from lda_cli.fitting.vem import LdaEm
+from lda_cli.fitting.warm import warm_start
+from lda_cli.passes.threads import Threads
+from lda_cli.store.shelf import Shelf
 
-N_ITERATIONS = 40
+N_ITERATIONS = 20
 
 
 def run(bench: Bench) -> Iterator[Row]:
     if not (split := split_of(bench, "ap")):
         return
+    corpus = read_corpus(Source(split.path), Shelf()).merged()
     for k in (20, 100):
-        ep, em = (_measure(bench, split, k, method) for method in ("ep", "vem"))
-        yield Row(f"EP, ap, K = {k}, defaults", ep[0], ep[1], "--method vem", em[0], em[1])
-        job = f"EP, ap, K = {k}, {N_ITERATIONS} iterations alone"
-        yield Row(
-            job, ep[2], f"{ep[2].seconds / em[2].seconds:.1f} times EM", "--method vem", em[2]
-        )
+        ep, em = (_whole_fit(bench, split, k, method) for method in ("ep", "vem"))
+        yield Row(f"EP, ap, K = {k}, defaults", *ep, "--method vem", *em)
+        for init in ("auto", "random"):
+            settings = Settings(n_topics=k, init=init, max_iter=N_ITERATIONS, tol=0)
+            ours, theirs = _iterations(Job(corpus, settings, Threads()))
+            job = f"EP, ap, K = {k}, --init {init}: {N_ITERATIONS} iterations alone"
+            ratio = f"{ours.seconds / theirs.seconds:.1f} times EM's time"
+            yield Row(job, ours, ratio, "--method vem", theirs)
 
 
-def _measure(bench: Bench, split: Split, k: int, method: str) -> tuple[Timing, str, Timing]:
-    """The whole fit and its score; then iterations alone, as the difference between two runs."""
+def _whole_fit(bench: Bench, split: Split, k: int, method: str) -> tuple[Timing, str]:
     model = bench.work / "ap.model"
-    fit = ["est", split.path, "-k", k, "--method", method, "-o", model, "--force"]
-    whole = bench.ours(*fit)
-    score = split.score(bench.exported(model)["topic_word"])
-    short, long = (
-        bench.ours(*fit, "--tol", 0, "--max-iter", n, repeats=3) for n in (1, 1 + N_ITERATIONS)
-    )
-    return whole, str(score), Timing(long.seconds - short.seconds, long.megabytes)
+    timing = bench.ours("est", split.path, "-k", k, "--method", method, "-o", model, "--force")
+    return timing, str(split.score(bench.exported(model)["topic_word"]))
+
+
+def _iterations(job: Job) -> tuple[Timing, Timing]:
+    """Timed in this process, from one shared start."""
+    start = train(plan).model if (plan := warm_start(job)) else None
+    return timed(lambda: train([EpEm(job)], start)), timed(lambda: train([LdaEm(job)], start))

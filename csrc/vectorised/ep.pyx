@@ -4,7 +4,6 @@ A token's cavity g and its responsibilities r = p g / z, where z = p @ g, match 
 moments when g + r = (1 + e) gamma. So at the fixed point g = (1 + e) gamma z / (z + p), which is
 never negative, and a word's site is two numbers, z and e, in place of one for each topic.
 """
-from libc.math cimport log
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
@@ -13,6 +12,9 @@ from vector cimport *
 
 cdef float LEAST_GAMMA = 1e-10, LEAST_NORM = 1e-20
 cdef uint32_t GOLDEN_TURN = 2654435769  # of 2**32: its multiples are spread evenly
+
+cdef enum:
+    BATCH = 128  # entries sifted at once, so that no branch waits on a count
 
 
 cdef struct Site:
@@ -31,18 +33,46 @@ cdef struct Document:
     float* shares  # room for one token's r
 
 
-cdef inline double excess_of(double total, double squares, double both, double doubt) noexcept nogil:
-    """The paper's match of the summed variance, from g.sum(), g @ g, g @ r and 1 - r @ r."""
-    cdef double pairs = total * (total + 2)
-    return doubt * (total + 2) / max(pairs - squares - 2 * both, 1e-6 * pairs) if doubt > 1e-6 else 0
+cdef struct Fraction:
+    double above
+    double below
 
 
-cdef inline double absorb(const Document* doc, int entry, double n, float* gamma) noexcept nogil:
-    """Add n tokens to the posterior, and return the probability that it gave each."""
-    cdef const float* p = doc.topics + doc.words[entry] * doc.width
-    cdef vec g, share, sums, shares, shares_2, gammas, gammas_2, both
+cdef inline Fraction excess_of(
+    double total, double squares, double both, double shares, double shares_2
+) noexcept nogil:
+    """e by the paper's match of the summed variance, from g.sum(), g @ g, g @ r, r.sum() and r @ r.
+
+    Here r is not yet normalised, and e is left undivided: the next token waits on each division.
+    """
+    cdef double scale = shares * shares, pairs = total * (total + 2) * scale
+    cdef double doubt = scale - shares_2 if shares_2 < 0.999999 * scale else 0
+    return Fraction(
+        doubt * (total + 2), max(pairs - squares * scale - 2 * both * shares, 1e-6 * pairs)
+    )
+
+
+cdef inline void rescale(const Document* doc, float* gamma, double* scale) noexcept nogil:
     cdef Py_ssize_t j, k
-    cdef double scale, total, excess
+    for j in range(doc.n_vectors):
+        k = j * LANES
+        store(gamma + k, vmax(load(gamma + k) * splat(scale[0]), load(doc.floors + k)))
+    scale[0] = 1
+
+
+cdef inline float absorb(
+    const Document* doc, int entry, float n, float* gamma, double* scale
+) noexcept nogil:
+    """Add n tokens to the posterior, scale * gamma, and return the probability that it gave each.
+
+    With the scale kept apart, the next token's sums need not wait for this one's excess.
+    """
+    cdef const float* p = doc.topics + doc.words[entry] * doc.width
+    cdef vec g, gain, share, sums, shares, shares_2, gammas, gammas_2, both
+    cdef Py_ssize_t j, k
+    cdef double s = scale[0]
+    cdef float total
+    cdef Fraction excess
     shares = shares_2 = gammas = gammas_2 = both = splat(0)
     for j in range(doc.n_vectors):
         g = load(gamma + j * LANES)
@@ -53,12 +83,16 @@ cdef inline double absorb(const Document* doc, int entry, double n, float* gamma
         gammas_2 += g * g
         both += g * share
     sums, total = hsum4(shares, shares_2, gammas_2, both), hsum(gammas)
-    scale = 1 / <double>lane(sums, 0)
-    excess = excess_of(total, lane(sums, 2), lane(sums, 3) * scale, 1 - lane(sums, 1) * scale**2)
+    gain = splat(<float>(n / s) / lane(sums, 0))
     for j in range(doc.n_vectors):
         k = j * LANES
-        g = load(gamma + k) * (splat(1) + splat(n * scale) * load(p + k))
-        store(gamma + k, vmax(g * splat(1 / (1 + n * excess)), load(doc.floors + k)))
+        store(gamma + k, load(gamma + k) + gain * (load(gamma + k) * load(p + k)))
+    excess = excess_of(
+        s * total, s * s * lane(sums, 2), s * lane(sums, 3), lane(sums, 0), lane(sums, 1)
+    )
+    scale[0] = s * excess.below / (excess.below + n * excess.above)
+    if scale[0] < 1e-3:
+        rescale(doc, gamma, scale)
     return lane(sums, 0) / total
 
 
@@ -68,21 +102,35 @@ cdef inline double first_pass(const Document* doc, double length, float* gamma) 
     Each round brings every word to the same share of its count, so no word comes all at once.
     """
     cdef double growth = 1 + min(max(4 * doc.n_entries / length, 0.02), 0.5)
-    cdef double likelihood = 0, before = 0, share = 1, phase
-    cdef int64_t n
-    cdef int i, most = 1, n_rounds = 1
+    cdef double likelihood = 0, before = 0, share = 1, scale = 1, phase, count
+    cdef int i, j, batch, first, n_due, most = 1, n_rounds = 1
+    cdef int due[BATCH]
+    cdef float sizes[BATCH]
+    cdef float chances[BATCH]
+    cdef vec terms
+    for i in range(BATCH):
+        sizes[i] = chances[i] = 1
     for i in range(doc.n_entries):
         most = max(most, doc.counts[i])
     while share * most > 1:
         share, n_rounds = share / growth, n_rounds + 1
     while n_rounds:
         n_rounds -= 1
-        for i in range(doc.n_entries):
-            phase = <uint32_t>(i * GOLDEN_TURN) / 4294967296.0
-            n = <int64_t>(doc.counts[i] * share + phase) - <int64_t>(doc.counts[i] * before + phase)
-            if n:
-                likelihood += n * log(absorb(doc, i, n, gamma))
+        for batch in range((doc.n_entries + BATCH - 1) // BATCH):
+            first, n_due = batch * BATCH, 0
+            for i in range(first, min(first + BATCH, doc.n_entries)):
+                phase, count = <uint32_t>(i * GOLDEN_TURN) / 4294967296.0, doc.counts[i]
+                due[n_due] = i
+                sizes[n_due] = <int64_t>(count * share + phase) - <int64_t>(count * before + phase)
+                n_due += sizes[n_due] > 0
+            for i in range(n_due):
+                chances[i] = absorb(doc, due[i], sizes[i], gamma, &scale)
+            for j in range(vectors_for(n_due)):
+                i = j * LANES
+                terms = first_lanes(n_due - i) * load(sizes + i) * vlog(load(chances + i))
+                likelihood += hsum(terms)
         before, share = share, share * growth if n_rounds > 1 else 1
+    rescale(doc, gamma, &scale)
     return likelihood
 
 
@@ -95,6 +143,7 @@ cdef inline void refine(
     cdef vec shares, shares_2, slope, cavities, cavities_2, both
     cdef Py_ssize_t j, k
     cdef double grown = 1 + site.excess, scale, newton
+    cdef Fraction excess
     shares = shares_2 = slope = cavities = cavities_2 = both = splat(0)
     for j in range(doc.n_vectors):
         k = j * LANES
@@ -116,10 +165,11 @@ cdef inline void refine(
         store(mass + k, load(mass + k) + splat(doc.counts[entry] * scale) * load(doc.shares + k))
     newton = 1 + lane(first, 0) * (grown * lane(first, 0) - 1) / (lane(first, 2) + 1e-30)
     site.norm = max(site.norm * min(max(newton, 0.25), 4), LEAST_NORM)
-    site.excess = excess_of(
-        grown * lane(second, 0) + 1e-30, grown * grown * lane(second, 1),
-        grown * lane(first, 3) * scale, 1 - lane(first, 1) * scale**2,
+    excess = excess_of(
+        grown * lane(second, 0) + 1e-30, grown * grown * lane(second, 1), grown * lane(first, 3),
+        lane(first, 0), lane(first, 1),
     )
+    site.excess = excess.above / excess.below
 
 
 def infer(
@@ -196,7 +246,7 @@ def add_statistics(
     const uint16_t[::1] documents, const int32_t[::1] counts, const float[:, ::1] sites,
     const float[:, ::1] gammas, const float[:, ::1] topics, int n_topics, double[:, ::1] statistics,
 ):
-    """statistics[w] += counts @ r over the entries of w, where r is gamma p / (z + p), normalised."""
+    """statistics[w] += counts @ r over the entries of w; r is gamma p / (z + p), normalised."""
     cdef list owner = []
     cdef Py_ssize_t row, i, j, k
     cdef float* total = floats(owner, topics.shape[1])

@@ -7,16 +7,17 @@ import numpy as np
 
 from lda_cli import defaults
 from lda_cli.arrays import Array, Arrays
-from lda_cli.fitting.job import Job
+from lda_cli.fitting.job import Job, given_or
 from lda_cli.fitting.method import OBJECTIVE, Method
 from lda_cli.fitting.priors import Draws, collapsed_alpha
 from lda_cli.fitting.starts import topics_from
+from lda_cli.fitting.vem import warm_tolerance
 from lda_cli.models.base import Model
 from lda_cli.models.ep import EpLda
 from lda_cli.passes.ep import GAMMA, Propagation
 from lda_cli.passes.topics import Emission, log_topics
 
-FIRST_STEPS, LATER_STEPS, TOLERANCE = 10, 3, 3e-3  # later ones go on from the last gamma
+FIRST_STEPS, LATER_STEPS, TOLERANCE = 6, 1, 3e-3  # later iterations go on from the last sites
 
 
 class EpEm(Method):
@@ -26,12 +27,13 @@ class EpEm(Method):
 
     def __init__(self, job: Job) -> None:
         warm = job.settings.init == "auto"
-        tol = defaults.WARM_EM_TOLERANCE if warm else defaults.EM_TOLERANCE
+        tol = warm_tolerance(job) if warm else defaults.EM_TOLERANCE
         super().__init__(job, defaults.EM_ITERATIONS, tol)
 
     def start(self, given: Model | None) -> Arrays:
         lda = topics_from(self.job, given)
-        return lda.arrays() | {"log_prior": lda.eta * lda.log_beta.sum(dtype=np.float64)}
+        eta = np.array(given_or(self.settings.eta, float(lda.eta)))
+        return lda.arrays() | {"eta": eta, "log_prior": eta * lda.log_beta.sum(dtype=np.float64)}
 
     def step(self, state: Arrays, iteration: int) -> Arrays:
         emission, alpha = Emission.from_logs(state["log_beta"], self.threads), state["alpha"]
