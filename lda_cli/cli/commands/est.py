@@ -18,8 +18,8 @@ from lda_cli.cli import options
 @options.stopping(
     f"vem and ep {defaults.EM_ITERATIONS}, gibbs {defaults.GIBBS_ITERATIONS}, "
     f"cvb0 {defaults.CVB0_ITERATIONS}, online by corpus size",
-    f"vem and ep {defaults.WARM_EM_TOLERANCE} after a warm start or else {defaults.EM_TOLERANCE}, "
-    f"cvb0 {defaults.CVB0_TOLERANCE}, gibbs and online 0",
+    f"vem and ep {defaults.EM_TOLERANCE}, or after a warm start {defaults.WARM_EM_TOLERANCE} "
+    f"times words x K / tokens; cvb0 {defaults.CVB0_TOLERANCE}; gibbs and online 0",
 )
 @options.alpha
 @options.eta(f"{defaults.ETA}, then learned by a warm start, gibbs or cvb0")
