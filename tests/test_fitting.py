@@ -208,3 +208,10 @@ def test_dead_and_duplicate_topics_are_reported(tmp_path):
     assert run("est", corpus, "-k", 2, "-o", tmp_path / "b", "-q").stderr == ""
     model = new_lda(job_of(counts, 3), np.log(plant(2).topics.T[:, [0, 1, 0]] + 1e-9))
     assert duplicate_topics(model, best_rows(model.log_beta, 10), []) == [(2, 0)]
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_the_default_leaves_no_themes_joined(seed):
+    # Without the repair move, each of these ends with two themes in one topic.
+    planted = plant(10, 1000, 2000, 60, alpha=np.geomspace(0.5, 0.02, 10), seed=seed)
+    assert planted.match(fitted(job_of(planted.counts, 10)).model.word_topic().T)[1].max() < 0.3

@@ -1,11 +1,12 @@
 """Collapsed Gibbs sampling (Griffiths and Steyvers, 2004). An iteration is ten sweeps."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from lda_cli import defaults, limits
-from lda_cli.arrays import Array, Arrays, Ints, Offsets, aligned, offsets, padded
+from lda_cli.arrays import Array, Arrays, Ints, Offsets, aligned, offsets
 from lda_cli.errors import Problem
 from lda_cli.fitting.collapsed import Collapsed
 from lda_cli.fitting.job import Job
@@ -14,6 +15,7 @@ from lda_cli.kernels import gibbs
 from lda_cli.models.base import Model
 from lda_cli.models.lda import Lda
 from lda_cli.passes.blocks import Blocks, token_blocks
+from lda_cli.passes.sampler import Sampler, Tokens, document_counts, word_counts
 from lda_cli.passes.shard import Shard
 from lda_cli.passes.topics import column_sums, count_tables
 
@@ -21,7 +23,6 @@ ASSIGNED = "assigned"  # the shard state: each token's topic
 START_STREAM, SWEEP_STREAM, SPLIT_STREAM = 3, 4, 8
 MOST_COUNT = 2**31 - 1
 MOST_DENSE_TOPICS = 192
-LEAST_ALPHA = 1e-6  # the sampler keeps count + alpha in float32
 
 
 def share_out(sizes: Array, total: int) -> Offsets:
@@ -61,17 +62,20 @@ class Gibbs(Collapsed):
     def blocks(self, shard: Shard) -> Blocks:
         return shard.layout(token_blocks, self.sparse)
 
+    def tokens(self) -> Iterator[Tokens]:
+        """Each shard, with topics that this iteration may change."""
+        return ((self.blocks(shard), shard.update(ASSIGNED)) for shard in self.passes.shards)
+
     @cached_property
     def counts(self) -> Ints:
         """Words x topics. Sweeps change it in place; a resumed run counts it again."""
-        counts = aligned(self.shape, np.int32)
-        for shard in self.passes.shards:
-            gibbs.count(self.blocks(shard).words, shard.read(ASSIGNED), counts)
-        return counts
+        committed = ((self.blocks(shard), shard.read(ASSIGNED)) for shard in self.passes.shards)
+        return word_counts(committed, self.shape[0], self.n_topics)
 
     def start(self, given: Model | None) -> Arrays:
         """Given fewer topics than K, split them: each document's share of one goes to one child."""
         lda, sizes = self.given_or_seeded(given), np.zeros(self.n_topics)
+        assert lda is None or lda.n_topics <= self.n_topics
         for shard in self.passes.shards:
             blocks, random = self.blocks(shard), self.settings.random(START_STREAM, shard.index)
             assigned = shard.write(ASSIGNED, blocks.words.shape, np.uint16)
@@ -98,53 +102,26 @@ class Gibbs(Collapsed):
         return {"alpha": alpha, "eta": lda.eta}
 
     def step(self, state: Arrays, iteration: int) -> Arrays:
-        shards, state = self.passes.shards, dict(state)
+        alpha, state = state["alpha"], dict(state)
         totals = state["totals"] if "totals" in state else column_sums(self.counts, self.threads)
-        tally = None
+        sampler = Sampler(self.counts, totals, alpha, float(state["eta"]), self.threads)
         if iteration > self.max_iter - self.n_averaged:
-            tally = self._tallies[iteration % 2]
-            tally[...] = state.get("tally", 0)
-            state |= {
-                "tally": tally,
-                "n_samples": np.array(state.get("n_samples", 0) + self.sweeps),
-            }
-        # A lone shard stays in the kernel for all its sweeps; several take turns, to mix.
-        n_calls, n_sweeps = (1, self.sweeps) if len(shards) == 1 else (self.sweeps, 1)
-        keys = self.settings.random(SWEEP_STREAM, iteration).integers(
-            2**63, size=(n_calls, len(shards))
-        )
-        alpha, tables, log_norms = (
-            padded(np.maximum(state["alpha"], LEAST_ALPHA)),
-            np.zeros(self.n_topics),
-            0.0,
-        )
-        sampler = gibbs.SparseSweeps if self.sparse else gibbs.Sweeps
-        for (call, index), key in np.ndenumerate(keys):
-            counts, blocks = self.counts, self.blocks(shards[index])
-            assigned, norms = shards[index].update(ASSIGNED), np.zeros(blocks.n_tiles)
-            sweeps = sampler(
-                blocks, assigned, counts, self._room, totals, alpha, self.n_topics,
-                float(state["eta"]), n_sweeps, int(key), tally, norms,
-            )  # fmt: skip
-            self.threads.together(sweeps.work, blocks.n_tiles)
-            totals = sweeps.totals()
-            if call == n_calls - 1:
-                by_document = self._room[: blocks.tiles[-1]].view(np.int32)
-                by_document.fill(0)
-                gibbs.count(blocks.documents, assigned, by_document)
-                tables += count_tables(by_document, state["alpha"], self.threads)
-                log_norms += norms.sum()
-        state |= {"totals": totals, OBJECTIVE: self.objective(state, log_norms)}
-        return state | self.learn_priors(state, tables, self.counts, totals)
+            sampler.tally = self._tallies[iteration % 2]
+            sampler.tally[...] = state.get("tally", 0)
+            n_samples = np.array(state.get("n_samples", 0) + self.sweeps)
+            state |= {"tally": sampler.tally, "n_samples": n_samples}
+        random = self.settings.random(SWEEP_STREAM, iteration)
+        log_norms = sampler.run(self.tokens, len(self.passes.shards), self.sweeps, random)
+        tables = np.zeros(self.n_topics)
+        for tokens in self.tokens():
+            tables += count_tables(document_counts(tokens, self.n_topics), alpha, self.threads)
+        state |= {"totals": sampler.totals, OBJECTIVE: self.objective(state, log_norms)}
+        return state | self.learn_priors(state, tables, self.counts, sampler.totals)
 
     @cached_property
     def _tallies(self) -> Ints:
         """Counts summed over the averaged sweeps. The last iteration's must stay as it is."""
         return aligned((2, *self.shape), np.int32)
-
-    @cached_property
-    def _room(self) -> Array:
-        return aligned((self.corpus.largest_shard[0], self.shape[1]))
 
     def model(self, state: Arrays) -> Lda:
         if "tally" in state:

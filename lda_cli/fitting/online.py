@@ -73,7 +73,7 @@ class Online(Method):
             self._blend(counts, statistics, rate, self.corpus.n_tokens / lengths.sum())
             log_beta, _ = log_topics(counts, self.n_topics, float(state["eta"]), self.threads)
             mean_log_theta = fitted.log_theta / np.count_nonzero(lengths)
-            most = alpha_ceiling(self.settings, n_updates // 2)
+            most = alpha_ceiling(self.settings, n_updates // 8)
             best = fit_alpha(alpha, mean_log_theta, self.settings.alpha_rule, most)
             alpha = alpha + rate * (best - alpha)
             n_updates, bound = n_updates + 1, bound + fitted.bounds.sum()

@@ -10,15 +10,18 @@ from lda_cli.fitting.plsa import PlsaEm
 from lda_cli.fitting.vem import LdaEm
 from lda_cli.fitting.warm import warm_start
 
+MOST_WARM_ONLINE_TOKENS = 300_000  # a larger corpus gives online EM batches enough to start cold
+
 
 def lda_plan(job: Job, method: str = "vem") -> list[Method]:
     match method:
         case "gibbs":
             return [*warm_start(job, effort=0.6), Gibbs(job)]
         case "cvb0":
-            return [*warm_start(job, effort=0.3), Cvb0(job)]
+            return [*warm_start(job, effort=0.5), Cvb0(job)]
         case "online":
-            return [Online(job)]
+            small = job.corpus.n_tokens <= MOST_WARM_ONLINE_TOKENS
+            return [*(warm_start(job) if small else []), Online(job)]
         case "ep":
             return [*warm_start(job), EpEm(job)]
         case _:

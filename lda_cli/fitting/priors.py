@@ -47,8 +47,6 @@ def alpha_ceiling(settings: Settings, n_updates: int) -> float:
 
     That would keep the topics alike for good, so from such a start alpha may only grow slowly.
     """
-    if settings.init not in ("random", "seeded", "auto"):
-        return MOST_LEARNED
     return float(min(settings.first_alpha()[0] * 1.15 ** min(n_updates, 200), MOST_LEARNED))
 
 

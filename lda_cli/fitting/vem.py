@@ -73,7 +73,7 @@ class VariationalEm(Method):
                 return state | {"mode": np.array(STALLED)}
         del emission, visit
         mean_log_theta = np.sum(log_thetas, axis=0) / np.count_nonzero(self.corpus.lengths)
-        most = MOST_LEARNED if self.warm else alpha_ceiling(self.settings, iteration)
+        most = alpha_ceiling(self.settings, iteration) if self.rough else MOST_LEARNED
         return state | self.maximise(state, statistics) | {
             "alpha": fit_alpha(state["alpha"], mean_log_theta, self.settings.alpha_rule, most),
             "mode": np.array(mode if self.rough else CARRY),

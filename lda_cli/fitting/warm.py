@@ -8,20 +8,24 @@ from dataclasses import replace
 import numpy as np
 
 from lda_cli import defaults
-from lda_cli.arrays import Arrays
+from lda_cli.arrays import Arrays, Doubles
 from lda_cli.corpus.corpus import Corpus
 from lda_cli.corpus.documents import Documents
 from lda_cli.events import note
 from lda_cli.fitting.gibbs import MOST_DENSE_TOPICS, Gibbs
 from lda_cli.fitting.job import Job
 from lda_cli.fitting.method import Method
+from lda_cli.fitting.repair import repair
+from lda_cli.passes.sampler import word_counts
+from lda_cli.passes.topics import column_sums
 
 MOST_TOKENS = 12_000_000  # beyond this, only EM sees the whole corpus
 PILOT_TOKENS_A_TOPIC, FEWEST_PILOT_TOKENS = 15_000, 1_000_000
+LARGE_TOPIC_TOKENS = 75_000
 LONGEST_DOCUMENT = 50_000
 FEWEST_TO_SPLIT, SPLIT, MOST_COARSE_TOPICS = 40, 2.5, 128
 COARSE_SWEEPS, FINISHING_SWEEPS = 50, 40
-SAMPLE_STREAM = 7
+SAMPLE_STREAM, REPAIR_STREAM = 7, 9
 
 
 class WarmStart(Gibbs):
@@ -36,11 +40,16 @@ class WarmStart(Gibbs):
     alpha_nudge, least_eta = 1.3, 0.015
 
     def __init__(self, job: Job, corpus: Corpus, n_topics: int, n_sweeps: int) -> None:
-        eta = job.settings.eta or None
+        eta, final = job.settings.eta or None, n_topics == job.settings.n_topics
         settings = replace(job.settings, n_topics=n_topics, max_iter=None, tol=None, eta=eta)
         job = replace(job, corpus=corpus, settings=settings)
         self.title = f"Warm start at K = {n_topics} on {corpus.n_documents:,} documents"
         super().__init__(job, n_sweeps // defaults.SWEEPS_AN_ITERATION)
+        self.repairs = range(
+            3, self.max_iter - self.n_averaged + 2, 1 if n_topics >= FEWEST_TO_SPLIT else 2
+        )
+        if self.sparse or not final or n_sweeps <= FINISHING_SWEEPS:
+            self.repairs = range(0)
 
     def step(self, state: Arrays, iteration: int) -> Arrays:
         state = dict(state)
@@ -52,7 +61,21 @@ class WarmStart(Gibbs):
             )
         if self.settings.eta is None:
             state["eta"] = np.maximum(state["eta"], self.least_eta)
+        if iteration in self.repairs:
+            state |= self._repair(state["alpha"], iteration)
         return super().step(state, iteration)
+
+    def _repair(self, alpha: Doubles, iteration: int) -> Arrays:
+        counts, shards = self.counts, list(self.tokens())
+        moved = repair(shards, counts, alpha, self.settings.random(REPAIR_STREAM, iteration))
+        if moved is None:
+            return {}
+        self.counts = word_counts(shards, self.shape[0], self.n_topics)
+        learning = self.settings.alpha_rule == "asymmetric"
+        return {
+            "totals": column_sums(self.counts, self.threads),
+            "alpha": moved if learning else alpha,
+        }
 
 
 class LargeWarmStart(WarmStart):
@@ -101,4 +124,5 @@ def warm_start(job: Job, effort: float = 1) -> list[Method]:
     stages[-1] = (*stages[-1][:2], int(round(stages[-1][2] * effort, -1)))
     steps = (f"{n} at K = {k} on {part.n_documents:,} documents" for part, k, n in stages)
     note(f"Warm start, in Gibbs sweeps: {', then '.join(steps)}.")
-    return [(WarmStart if pilot is corpus else LargeWarmStart)(job, *stage) for stage in stages]
+    large = pilot is not corpus and corpus.n_tokens > LARGE_TOPIC_TOKENS * n_topics
+    return [(LargeWarmStart if large else WarmStart)(job, *stage) for stage in stages]

@@ -104,9 +104,8 @@ class TagLda(DirichletModel):
             topic_part, tag_part = exp64(self.tau[rows]), exp64(self.pi[rows])
             in_topic = topic_part * (tag_part @ (by_topic / self.normalisers).T) + TINY
             in_tag = tag_part * (topic_part @ (by_tag / self.normalisers))
-            logs = np.log(in_topic)
-            result["log"][rows], result["Tag"][rows] = logs, in_tag
-            result["Topic"][rows] = _themed(in_topic, logs, in_tag @ by_topic.T)
+            result["log"][rows], result["Tag"][rows] = np.log(in_topic), in_tag
+            result["Topic"][rows] = _themed(in_topic, in_tag @ by_topic.T)
         return result
 
     def log_word_topic(self) -> Array:
@@ -133,12 +132,13 @@ class TagLda(DirichletModel):
         return {"alpha": self.alpha, "tau": self.tau.T, "pi": self.pi.T, "tags": tags}
 
 
-def _themed(probabilities: Doubles, logs: Doubles, usual: Doubles) -> Doubles:
-    """Probability, times the log of its lift over what the same tags give with no topic.
+def _themed(probabilities: Doubles, usual: Doubles) -> Doubles:
+    """Probability, discounted unless it is well above what the same tags give with no topic.
 
     Plain probability puts "the" first in every heap, and raw tau puts rare words first.
     """
-    scores: Doubles = probabilities * (logs - np.log(usual + TINY) + 0.01)
+    excess = np.maximum(1 - usual / probabilities, 0.01)
+    scores: Doubles = probabilities * (excess * excess * excess) ** 2
     return scores
 
 
