@@ -8,7 +8,7 @@ SIGMA = 2.0
 
 EM_ITERATIONS = 100
 EM_TOLERANCE = 1e-4
-WARM_EM_TOLERANCE = 3e-3  # at one token for each word and topic; see fitting/vem.py
+WARM_EM_TOLERANCE = 5e-3  # at one token for each word and topic; see fitting/vem.py
 
 SWEEPS_AN_ITERATION = 10
 GIBBS_ITERATIONS = 50

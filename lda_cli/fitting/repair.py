@@ -12,7 +12,8 @@ from lda_cli.passes.sampler import Tokens, document_counts
 # the closest topics of real corpora about 1.05.
 SAME_THEME = 1.15
 SAME_WORDS = 0.75  # overlap in words alone, for halves that have shared out the documents
-SPARE_SHARE = 0.01  # of an even share of the tokens; a topic this small is as good as free
+# A surplus topic withers slowly. Below these shares of an even one, less overlap will do, or none.
+WITHERING_SHARE, WITHERING_WORDS, DEAD_SHARE = 0.3, 0.4, 0.01
 POWER_STEPS, ENOUGH_TOKENS = 12, 4000
 
 
@@ -34,7 +35,9 @@ def joins(by_word: Ints, by_document: Ints) -> dict[int, int]:
     pairs: dict[int, int] = {}
     for freed in np.argsort(sizes, kind="stable").tolist():
         kept = int(alike[freed].argmax())
-        wasted = alike[freed, kept] > 1 or sizes[freed] < SPARE_SHARE * sizes.mean()
+        share = sizes[freed] / sizes.mean()
+        withering = share < WITHERING_SHARE and in_words[freed, kept] > WITHERING_WORDS
+        wasted = alike[freed, kept] > 1 or withering or share < DEAD_SHARE
         if wasted and kept != freed and not {freed, kept} & {*pairs, *pairs.values()}:
             pairs[freed] = kept
     return pairs

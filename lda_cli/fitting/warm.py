@@ -23,8 +23,9 @@ MOST_TOKENS = 12_000_000  # beyond this, only EM sees the whole corpus
 PILOT_TOKENS_A_TOPIC, FEWEST_PILOT_TOKENS = 15_000, 1_000_000
 LARGE_TOPIC_TOKENS = 75_000
 LONGEST_DOCUMENT = 50_000
-FEWEST_TO_SPLIT, SPLIT, MOST_COARSE_TOPICS = 40, 2.5, 128
-COARSE_SWEEPS, FINISHING_SWEEPS = 50, 40
+FEWEST_TO_SPLIT, SPLIT, MOST_COARSE_TOPICS = 40, 1.6, 128
+SWEEPS, COARSE_SWEEPS, FINISHING_SWEEPS = 250, 50, 40
+SWEEPS_AFTER_SPLIT, SPARSE_SWEEPS_AFTER_SPLIT = 150, 100
 SAMPLE_STREAM, REPAIR_STREAM = 7, 9
 
 
@@ -114,10 +115,10 @@ def warm_start(job: Job, effort: float = 1) -> list[Method]:
     # Topics form as well on a part of a large corpus, and far sooner.
     enough = max(FEWEST_PILOT_TOKENS, PILOT_TOKENS_A_TOPIC * n_topics)
     pilot = sample_of(job, corpus, enough) if corpus.n_tokens > 2 * enough else corpus
-    stages = [(pilot, n_topics, 250)]
+    stages = [(pilot, n_topics, SWEEPS)]
     if n_topics >= FEWEST_TO_SPLIT:
         coarse = min(round(n_topics / SPLIT), MOST_COARSE_TOPICS)
-        sweeps = 150 if n_topics <= MOST_DENSE_TOPICS else 100
+        sweeps = SWEEPS_AFTER_SPLIT if n_topics <= MOST_DENSE_TOPICS else SPARSE_SWEEPS_AFTER_SPLIT
         stages = [(pilot, coarse, COARSE_SWEEPS), (pilot, n_topics, sweeps)]
     if pilot is not corpus and effort == 1:
         stages.append((corpus, n_topics, FINISHING_SWEEPS))
