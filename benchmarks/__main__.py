@@ -25,4 +25,5 @@ def main(corpora: Path, suites: tuple[str, ...], seeds: int) -> None:
                 print(row, flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -48,12 +48,12 @@ class Row:
         cells = [
             self.job,
             f"{self.ours.seconds:.2f}",
-            f"{self.ours.megabytes or 0:.0f}",
+            f"{self.ours.megabytes:.0f}" if self.ours.megabytes else "",
             self.quality,
         ]
         if self.theirs:
             ratio = self.theirs.seconds / self.ours.seconds
-            cells += [self.peer, f"{self.theirs.seconds:.2f}", self.peer_quality, f"{ratio:.1f}x"]
+            cells += [self.peer, f"{self.theirs.seconds:.2f}", self.peer_quality, f"{ratio:.3g}x"]
         return "| " + " | ".join(cells + [""] * (8 - len(cells))) + " |"
 
 

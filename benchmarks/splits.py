@@ -3,6 +3,7 @@
 Only the K x V matrix is scored, by code that shares nothing with lda-cli's `eval`.
 """
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from scipy import sparse
 
 from benchmarks.harness import Bench
 from lda_cli.corpus.documents import Documents
+from lda_cli.corpus.files import text_lines
 from lda_cli.corpus.reading import Source, read_corpus
 from lda_cli.store.shelf import Shelf
 
@@ -38,25 +40,10 @@ class Split:
         by_word /= by_word.sum(axis=0)
         heaps = np.argsort(-by_word, axis=0)[:10].T
         return Score(
-            self._perplexity(by_word), self._npmi(heaps), len(set(heaps.flat)) / heaps.size
+            completion_perplexity(by_word, self.test),
+            self._npmi(heaps),
+            len(set(heaps.flat)) / heaps.size,
         )
-
-    def _perplexity(self, by_word: np.ndarray) -> float:
-        """Half of each test document's tokens predict the rest, under the best of three priors."""
-        seen = self.test.copy()
-        seen.data = np.random.default_rng(0).binomial(seen.data, 0.5)
-        hidden, scores = self.test.data - seen.data, []
-        for mass in (2, 6, 18):
-            total = 0.0
-            for first, last in zip(seen.indptr[:-1], seen.indptr[1:], strict=True):
-                rows, theta = by_word[seen.indices[first:last]], np.ones(by_word.shape[1])
-                for _ in range(60):
-                    theta = mass / len(theta) + theta * (
-                        rows.T @ (seen.data[first:last] / (rows @ theta))
-                    )
-                total += hidden[first:last] @ np.log(rows @ theta / theta.sum())
-            scores.append(total)
-        return float(np.exp(-max(scores) / hidden.sum()))
 
     def _npmi(self, heaps: np.ndarray) -> float:
         occurs, values = self.train.sign().tocsc(), []
@@ -65,6 +52,24 @@ class Split:
             first, second = np.triu_indices(len(heap), 1)
             values.append((both[first, first] + both[second, second]) / both[first, second] - 1)
         return float(np.mean(values))
+
+
+def completion_perplexity(by_word: np.ndarray, test: sparse.csr_matrix) -> float:
+    """Half of each test document's tokens predict the rest, under the best of three priors."""
+    seen = test.copy()
+    seen.data = np.random.default_rng(0).binomial(seen.data, 0.5)
+    hidden, scores = test.data - seen.data, []
+    for mass in (2, 6, 18):
+        total = 0.0
+        for first, last in zip(seen.indptr[:-1], seen.indptr[1:], strict=True):
+            rows, theta = by_word[seen.indices[first:last]], np.ones(by_word.shape[1])
+            for _ in range(60):
+                theta = mass / len(theta) + theta * (
+                    rows.T @ (seen.data[first:last] / (rows @ theta))
+                )
+            total += hidden[first:last] @ np.log(rows @ theta / theta.sum())
+        scores.append(total)
+    return float(np.exp(-max(scores) / hidden.sum()))
 
 
 def read_counts(path: Path) -> sparse.csr_matrix:
@@ -100,10 +105,39 @@ def split_counts(folder: Path, counts: sparse.csr_matrix) -> Split:
 _made: dict[Path, Split] = {}
 
 
+def _sentences(bench: Bench) -> list[str]:
+    sentences = [s for text in _texts(bench, "movies") for s in text.split(" . ")]
+    return sentences[::2]
+
+
+def _texts(bench: Bench, corpus: str) -> list[str]:
+    if not (path := bench.find(corpus, "*.jsonl*")):
+        return []
+    return [json.loads(line)["text"] for _, line in text_lines(path)]
+
+
+def _counts_of(bench: Bench, corpus: str) -> sparse.csr_matrix | None:
+    """A corpus's counts; text goes through `prepare`. "sentences" cuts up the movie reviews."""
+    if path := bench.find(corpus, *COUNT_FILES):
+        return read_counts(path)
+    if not (texts := _sentences(bench) if corpus == "sentences" else _texts(bench, corpus)):
+        return None
+    source, folder = bench.work / "texts.jsonl", bench.work / f"{corpus}-counts"
+    source.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    bench.ours("prepare", source, "-o", folder, "--force")
+    return read_counts(folder)
+
+
+_made: dict[str, Split | None] = {}
+
+
 def split_of(bench: Bench, corpus: str) -> Split | None:
-    if (path := bench.find(corpus, *COUNT_FILES)) and path not in _made:
-        _made[path] = split_counts(bench.work / f"{corpus}-split", read_counts(path))
-    return _made[path] if path else None
+    if corpus not in _made:
+        counts = _counts_of(bench, corpus)
+        _made[corpus] = (
+            None if counts is None else split_counts(bench.work / f"{corpus}-split", counts)
+        )
+    return _made[corpus]
 
 
 def token_lists(counts: sparse.csr_matrix, seed: int = 1) -> list[list[str]]:

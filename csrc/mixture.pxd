@@ -4,6 +4,9 @@ from libc.stdint cimport int32_t, int64_t
 from scratch cimport *
 from vector cimport *
 
+cdef enum:
+    MOST_UNROLLED = 8
+
 
 cdef struct Document:
     int n_entries
@@ -47,8 +50,13 @@ cdef inline void open_document(
 
 
 cdef inline void spread_by(
-    const Document* document, const float* weights, float* mass, int n_vectors
+    const Document* document, const float* given, float* result, int n_vectors, bint unrolled
 ) noexcept nogil:
+    # With a constant n_vectors, these two copies live in registers.
+    cdef vec own_weights[MOST_UNROLLED]
+    cdef vec own_mass[MOST_UNROLLED]
+    cdef const float* weights = <const float*>own_weights if unrolled else given
+    cdef float* mass = <float*>own_mass if unrolled else result
     cdef const float** rows = document.rows
     cdef const float* counts = document.counts
     cdef float* norms = document.norms
@@ -60,6 +68,8 @@ cdef inline void spread_by(
     cdef Py_ssize_t i, j, k
     for j in range(n_vectors):
         store(mass + j * LANES, splat(0))
+        if unrolled:
+            own_weights[j] = load(given + j * LANES)
     # Four entries at a time share the loads of t, the horizontal sums and the division.
     for i in range(0, document.n_entries, 4):
         a, b, c, d = rows[i], rows[i + 1], rows[i + 2], rows[i + 3]
@@ -78,24 +88,26 @@ cdef inline void spread_by(
         vc, vd = splat(lane(total, 2)), splat(lane(total, 3))
         for j in range(n_vectors):
             k = j * LANES
-            total = va * load(a + k) + vb * load(b + k) + vc * load(c + k) + vd * load(d + k)
-            store(mass + k, load(mass + k) + total)
+            total = load(mass + k) + va * load(a + k) + vb * load(b + k)
+            store(mass + k, total + vc * load(c + k) + vd * load(d + k))
     for j in range(n_vectors):
-        store(mass + j * LANES, load(mass + j * LANES) * load(weights + j * LANES))
+        store(result + j * LANES, load(mass + j * LANES) * load(weights + j * LANES))
 
 
 cdef inline void spread(const Document* document, const float* weights, float* mass) noexcept nogil:
     """norms = rows @ weights; mass = weights * ((counts / norms) @ rows)."""
     if document.n_vectors == 1:
-        spread_by(document, weights, mass, 1)
+        spread_by(document, weights, mass, 1, True)
     elif document.n_vectors == 2:
-        spread_by(document, weights, mass, 2)
+        spread_by(document, weights, mass, 2, True)
     elif document.n_vectors == 3:
-        spread_by(document, weights, mass, 3)
+        spread_by(document, weights, mass, 3, True)
     elif document.n_vectors == 4:
-        spread_by(document, weights, mass, 4)
+        spread_by(document, weights, mass, 4, True)
+    elif document.n_vectors == 7:  # K = 100 on AVX-512, and K = 50 on AVX2
+        spread_by(document, weights, mass, 7, True)
     else:
-        spread_by(document, weights, mass, document.n_vectors)
+        spread_by(document, weights, mass, document.n_vectors, False)
 
 
 cdef inline double close_document(const Document* document, float* ratios) noexcept nogil:

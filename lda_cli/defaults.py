@@ -4,6 +4,8 @@ SEED = 1
 HEAP_WORDS = 10
 ALPHA = 0.1
 ETA = 0.01
+# Words come in bursts, so the training counts ask for less smoothing than new documents need.
+LEAST_LEARNED_ETA = 0.02
 SIGMA = 2.0
 
 EM_ITERATIONS = 100
@@ -11,7 +13,7 @@ EM_TOLERANCE = 1e-4
 WARM_EM_TOLERANCE = 5e-3  # at one token for each word and topic; see fitting/vem.py
 
 SWEEPS_AN_ITERATION = 10
-GIBBS_ITERATIONS = 50
+GIBBS_ITERATIONS = 40
 CVB0_ITERATIONS = 100
 CVB0_TOLERANCE = 1e-4
 

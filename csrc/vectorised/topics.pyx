@@ -118,6 +118,33 @@ def scaled_exp(const float[:, ::1] logs, int n_topics, float[:, ::1] topics, dou
                 store(out + j * LANES, splat(0))
 
 
+def blend(
+    float[:, ::1] counts, double[:, ::1] statistics, float kept, float gained, float eta,
+    const float[::1] scales, float[:, ::1] topics,
+):
+    """counts = kept * counts + gained * statistics; topics = (counts + eta) * scales, floored.
+
+    It leaves the statistics zero, ready for the next batch.
+    """
+    cdef Py_ssize_t w, j, k
+    cdef float* row
+    cdef double* fresh
+    cdef float* out
+    cdef const float* scale = &scales[0]
+    cdef unsigned mode
+    with nogil:
+        mode = flush_denormals()
+        for w in range(counts.shape[0]):
+            row, fresh, out = &counts[w, 0], &statistics[w, 0], &topics[w, 0]
+            for k in range(counts.shape[1]):
+                row[k] = kept * row[k] + gained * <float>fresh[k]
+                fresh[k] = 0
+            for j in range(counts.shape[1] // LANES):
+                k = j * LANES
+                store(out + k, vmax((load(row + k) + splat(eta)) * load(scale + k), splat(1e-15)))
+        restore_denormals(mode)
+
+
 def count_tables(const number[:, ::1] counts, const float[::1] prior, double[::1] tables):
     """The statistic for a Dirichlet prior: how many of the counts were drawn from the prior.
 

@@ -13,6 +13,7 @@ import click
 from lda_cli.cli.console import Stopped
 from lda_cli.cli.summary import summarise
 from lda_cli.cli.writing import check_free, is_stdout
+from lda_cli.corpus.corpus import Corpus
 from lda_cli.corpus.reading import Source, read_corpus
 from lda_cli.corpus.settings import read_settings
 from lda_cli.errors import BadFile, Problem
@@ -103,9 +104,7 @@ def fit(
             workspace.check_output()
         threads = Threads(run.threads)
         place = stack.enter_context(place_for(run.scheduler, threads))
-        corpus = read_corpus(Source(run.corpus, run.vocab), Shelf(run.memory), tagged=tagged)
-        if not corpus.n_tokens:
-            raise BadFile(corpus.name, 1, "the corpus is empty: no document has a word")
+        corpus = _read(run, tagged)
         job = Job(corpus if classic else corpus.merged(), settings, threads, place)
         command = click.get_current_context().command.name
         identity = {"command": command, "method": method, "corpus": job.corpus.fingerprint()}
@@ -117,6 +116,20 @@ def fit(
         else:
             _train(run, job, plan, start, workspace, identity, resuming)
     summarise(load_model(run.output))
+
+
+def _read(run: Run, tagged: bool) -> Corpus:
+    try:
+        corpus = read_corpus(Source(run.corpus, run.vocab), Shelf(run.memory), tagged=tagged)
+    except BadFile as fault:
+        from lda_cli.corpus.text.formats import holds_counts
+
+        if run.corpus.is_file() and not holds_counts(run.corpus):
+            raise Problem(f"{fault}. If this is raw text, run `lda-cli prepare` first.") from None
+        raise
+    if not corpus.n_tokens:
+        raise BadFile(corpus.name, 1, "the corpus is empty: no document has a word")
+    return corpus
 
 
 def _train(

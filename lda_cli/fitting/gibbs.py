@@ -22,7 +22,7 @@ from lda_cli.passes.topics import column_sums, count_tables
 ASSIGNED = "assigned"  # the shard state: each token's topic
 START_STREAM, SWEEP_STREAM, SPLIT_STREAM = 3, 4, 8
 MOST_COUNT = 2**31 - 1
-MOST_DENSE_TOPICS = 192
+MOST_DENSE_TOPICS = 256
 
 
 def share_out(sizes: Array, total: int) -> Offsets:

@@ -10,27 +10,60 @@ from functools import cached_property
 
 import numpy as np
 
-from lda_cli.arrays import Arrays, Doubles, Floats, padded, row_runs
+from lda_cli.arrays import Arrays, Floats, aligned, padded, row_runs
 from lda_cli.corpus.corpus import shelve
 from lda_cli.fitting.job import Job
 from lda_cli.fitting.method import OBJECTIVE, Method
 from lda_cli.fitting.priors import alpha_ceiling, fit_alpha
 from lda_cli.fitting.starts import topics_from
+from lda_cli.kernels import topics
 from lda_cli.models.base import Model
 from lda_cli.models.lda import Lda
-from lda_cli.passes.estep import Effort, add_statistics, fit_documents
+from lda_cli.passes.estep import Effort, Fitted, add_statistics, fit_documents
 from lda_cli.passes.local import LocalPasses
-from lda_cli.passes.topics import Emission, log_topics
+from lda_cli.passes.shard import Shard
+from lda_cli.passes.threads import Threads
+from lda_cli.passes.topics import Emission, column_sums, log_topics
 
 EFFORT = Effort(soft_steps=1, max_steps=8, tolerance=2e-2)  # more steps give less coherent topics
-BATCHES_A_PASS, BATCH_SIZES = 8, (128, 2048)
+BATCHES_A_PASS, BATCH_SIZES = 8, (128, 4096)
 UPDATES = 24  # by default, enough passes to make this many
-DELAY, DECAY = 2.0, 0.5
+DELAY, DECAY = 2.0, 0.4
 ORDER_STREAM = 6
 
 
 def step_size(update: int) -> float:
     return float((DELAY + update) ** -DECAY)
+
+
+class RunningTopics:
+    """The average and its B, updated in one pass over them, which is most of a batch's cost."""
+
+    def __init__(self, counts: Floats, eta: float, n_topics: int, threads: Threads) -> None:
+        self.counts, self.eta, self.threads = padded(counts), max(eta, 1e-20), threads
+        self.totals = column_sums(counts, threads)[:n_topics]
+        self.statistics = aligned(counts.shape, np.float64)
+        self.emission = Emission(aligned(counts.shape), np.zeros(len(counts)), n_topics)
+        self._blend(1, 0)
+
+    def update(self, shard: Shard, fitted: Fitted, kept: float, gained: float) -> None:
+        add_statistics(
+            shard, self.emission, fitted.ratios, fitted.weights, self.threads, self.statistics
+        )
+        tokens = fitted.mass[:, : len(self.totals)].sum(axis=0, dtype=np.float64)
+        self.totals = kept * self.totals + gained * tokens
+        self._blend(kept, gained)
+
+    def _blend(self, kept: float, gained: float) -> None:
+        scales = padded(1 / (self.totals + self.eta * len(self.counts)))
+
+        def blend(rows: slice) -> None:
+            counts, statistics = self.counts[rows], self.statistics[rows]
+            topics.blend(
+                counts, statistics, kept, gained, self.eta, scales, self.emission.topics[rows]
+            )
+
+        self.threads.map(blend, row_runs(*self.counts.shape))
 
 
 class Online(Method):
@@ -53,39 +86,28 @@ class Online(Method):
         lda = topics_from(self.job, given)
         sizes = self.corpus.n_tokens * lda.alpha / lda.alpha.sum()
         counts = padded(np.exp(lda.log_beta) * sizes.astype(np.float32))
-        return lda.arrays() | {"counts": counts, "n_updates": np.array(0)}
+        return {"alpha": lda.alpha, "eta": lda.eta, "counts": counts, "n_updates": np.array(0)}
 
     def step(self, state: Arrays, iteration: int) -> Arrays:
-        log_beta, alpha, counts = state["log_beta"], state["alpha"], padded(state["counts"])
-        n_updates, bound, shards = int(state["n_updates"]), 0.0, self.passes.shards
+        alpha, n_updates, bound = state["alpha"], int(state["n_updates"]), 0.0
+        average = RunningTopics(state["counts"], float(state["eta"]), self.n_topics, self.threads)
+        shards, n_tokens = self.passes.shards, self.corpus.n_tokens
         for index in self.settings.random(ORDER_STREAM, iteration).permutation(len(shards)):
             documents = shards[index].documents
             if not (lengths := documents.lengths()).any():
                 continue
-            emission = Emission.from_logs(log_beta, self.threads)
-            fitted = fit_documents(documents, emission, alpha, EFFORT, self.threads)
-            statistics = self.passes.zeros(self.shape)
-            add_statistics(
-                shards[index], emission, fitted.ratios, fitted.weights, self.threads, statistics
-            )
+            fitted = fit_documents(documents, average.emission, alpha, EFFORT, self.threads)
             # A batch counts for its tokens, so a few short documents move the topics little.
-            rate = min(1, step_size(n_updates) * len(shards) * lengths.sum() / self.corpus.n_tokens)
-            self._blend(counts, statistics, rate, self.corpus.n_tokens / lengths.sum())
-            log_beta, _ = log_topics(counts, self.n_topics, float(state["eta"]), self.threads)
+            rate = min(1, step_size(n_updates) * len(shards) * lengths.sum() / n_tokens)
+            average.update(shards[index], fitted, 1 - rate, rate * n_tokens / lengths.sum())
             mean_log_theta = fitted.log_theta / np.count_nonzero(lengths)
             most = alpha_ceiling(self.settings, n_updates // 8)
             best = fit_alpha(alpha, mean_log_theta, self.settings.alpha_rule, most)
             alpha = alpha + rate * (best - alpha)
             n_updates, bound = n_updates + 1, bound + fitted.bounds.sum()
-        arrays = {"log_beta": log_beta, "alpha": alpha, "counts": counts}
-        return state | arrays | {"n_updates": np.array(n_updates), OBJECTIVE: np.array(bound)}
-
-    def _blend(self, counts: Floats, statistics: Doubles, rate: float, scale: float) -> None:
-        def blend(rows: slice) -> None:
-            counts[rows] *= np.float32(1 - rate)
-            counts[rows] += statistics[rows].astype(np.float32) * np.float32(rate * scale)
-
-        self.threads.map(blend, row_runs(*self.shape))
+        arrays = {"alpha": alpha, "counts": average.counts, "n_updates": np.array(n_updates)}
+        return state | arrays | {OBJECTIVE: np.array(bound)}
 
     def model(self, state: Arrays) -> Lda:
-        return Lda.of(state, self.corpus.vocabulary)
+        log_beta, _ = log_topics(state["counts"], self.n_topics, float(state["eta"]), self.threads)
+        return Lda.of(state | {"log_beta": log_beta}, self.corpus.vocabulary)

@@ -93,7 +93,7 @@ def factors_from(job: Job, given: Model | None) -> TagLda:
         return given
     lda = topics_from(job, given)
     pi = np.zeros((len(lda.log_beta), len(tags_of(job))), np.float32)
-    return new_taglda(job, lda.log_beta, pi, lda.alpha, defaults.ETA)
+    return new_taglda(job, lda.log_beta, pi, lda.alpha, float(lda.eta))
 
 
 class TagEm(VariationalEm):

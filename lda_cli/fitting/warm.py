@@ -38,7 +38,7 @@ class WarmStart(Gibbs):
 
     logged = False
     averaged_share = 0.5
-    alpha_nudge, least_eta = 1.3, 0.015
+    alpha_nudge, least_eta = 1.3, defaults.LEAST_LEARNED_ETA
 
     def __init__(self, job: Job, corpus: Corpus, n_topics: int, n_sweeps: int) -> None:
         eta, final = job.settings.eta or None, n_topics == job.settings.n_topics

@@ -81,7 +81,7 @@ class DocumentTable:
 
 def _text(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.6f}"
+        return f"{value:.6f}" if abs(value) >= 0.1 or not value else f"{value:.6g}"
     if isinstance(value, list):
         return " ".join(map(_text, value))
     return ":".join(map(str, value)) if isinstance(value, tuple) else str(value)

@@ -37,7 +37,7 @@ def inference_texts(documents: Documents, inference: Inference) -> Iterator[str]
 
 def model_files(model: Model, training: Training | None) -> dict[str, Iterator[str]]:
     if (alpha := model.parameters().get("alpha")) is None:
-        raise Problem(f"lda-c's format needs an alpha, and a {model.kind} model has none")
+        raise Problem(f"lda-c's format needs an alpha, and this model ({model.kind}) has none")
     if alpha.min() != alpha.max():
         warn(f"final.other holds one alpha, so it has the mean of this model's: {alpha.mean():.6g}")
     n_words = len(model.vocabulary)

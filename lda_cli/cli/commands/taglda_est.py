@@ -16,10 +16,11 @@ from lda_cli.cli import options
 @options.init
 @options.stopping(
     defaults.EM_ITERATIONS,
-    f"{defaults.WARM_EM_TOLERANCE} after a warm start or else {defaults.EM_TOLERANCE}",
+    f"{defaults.EM_TOLERANCE}, or after a warm start {defaults.WARM_EM_TOLERANCE} "
+    "times words x K / tokens",
 )
 @options.alpha
-@options.eta(defaults.ETA)
+@options.eta(f"{defaults.ETA}, then learned by a warm start")
 @options.seed
 @options.classic
 @options.trace
