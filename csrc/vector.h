@@ -120,7 +120,7 @@ PRIMITIVE vec vexp(vec x) {
 
 /* Error under 3e-7 max(1, |log x|) for positive normal x; log 0 is about -88. */
 PRIMITIVE vec vlog(vec x) {
-    ivec exponent = ((ivec)x - 0x3f3504f3) >> 23; /* leaves a mantissa in [0.707, 1.414) */
+    ivec exponent = (ivec)((uvec)x - 0x3f3504f3) >> 23; /* leaves a mantissa in [0.707, 1.414) */
     vec m = (vec)((uvec)x - ((uvec)exponent << 23)), s = (m - 1.0f) / (m + 1.0f), q = s * s;
     vec series = ((q * (2.0f / 7) + 2.0f / 5) * q + 2.0f / 3) * q + 2.0f;
     return __builtin_convertvector(exponent, vec) * 0.693147181f + s * series;

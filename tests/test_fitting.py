@@ -127,13 +127,13 @@ def test_online_matches_its_twin(monkeypatch):
     average, batches = beta * counts.sum() / 4, np.split(counts, 2)
     order = [b for n in (1, 2) for b in job.settings.random(online.ORDER_STREAM, n).permutation(2)]
     for update, batch in enumerate(batches[index] for index in order):
-        gamma = np.ones((128, 4))
+        beta, gamma = (average + 0.05) / (average + 0.05).sum(axis=0), np.ones((128, 4))
         for _ in range(6):
             t = np.exp(digamma(gamma))
             ratios = batch / (t @ beta.T)
             gamma = 0.1 + t * (ratios @ beta)
         average += online.step_size(update) * (2 * beta * (ratios.T @ t) - average)
-        beta = (average + 0.05) / (average + 0.05).sum(axis=0)
+    beta = (average + 0.05) / (average + 0.05).sum(axis=0)
     np.testing.assert_allclose(model.word_topic(), beta, rtol=1e-3)
 
 

@@ -135,7 +135,7 @@ def test_the_original_programs_settings(tmp_path):
         "-o",
         tmp_path / "m",
     )
-    assert "not used: 'model dir' (line 5)" in done.stderr
+    assert "not used: 'model dir' (line 4)" in done.stderr
     np.testing.assert_allclose(
         logged_objectives(tmp_path / "m"), [-44.8972, -26.5018, -23.4533], atol=2e-3
     )

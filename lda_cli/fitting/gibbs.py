@@ -35,12 +35,11 @@ def share_out(sizes: Array, total: int) -> Offsets:
 class Gibbs(Collapsed):
     title = "Gibbs sampling"
 
-    @property
-    def averaged_share(self) -> float:
-        """After a warm start there is little left to burn in."""
-        return 0.8 if self.settings.init == "auto" else 0.4
-
-    def __init__(self, job: Job, max_iter: int = defaults.GIBBS_ITERATIONS) -> None:
+    def __init__(
+        self, job: Job, max_iter: int = defaults.GIBBS_ITERATIONS, averaged: float = 0
+    ) -> None:
+        """By default the last sweeps are averaged: more of them if a warm start has burned in."""
+        averaged = averaged or (0.8 if job.settings.init == "auto" else 0.4)
         super().__init__(job, max_iter, tol=0)
         self.sweeps = defaults.SWEEPS_AN_ITERATION
         self.sparse = self.n_topics > MOST_DENSE_TOPICS
@@ -50,7 +49,7 @@ class Gibbs(Collapsed):
                 f"Gibbs takes documents of up to {limits.MOST_SAMPLED_TOKENS:,} tokens and "
                 f"words of up to {MOST_COUNT // self.sweeps:,} uses; use --method vem or cvb0"
             )
-        wanted = max(1, round(self.averaged_share * self.max_iter))
+        wanted = max(1, round(averaged * self.max_iter))
         self.n_averaged = min(wanted, MOST_COUNT // (commonest * self.sweeps))
 
     def working_bytes(self) -> int:

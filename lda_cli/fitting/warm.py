@@ -3,7 +3,7 @@
 docs/methods.md gives the measurements behind its rules.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,7 +26,20 @@ LONGEST_DOCUMENT = 50_000
 FEWEST_TO_SPLIT, SPLIT, MOST_COARSE_TOPICS = 40, 1.6, 128
 SWEEPS, COARSE_SWEEPS, FINISHING_SWEEPS = 250, 50, 40
 SWEEPS_AFTER_SPLIT, SPARSE_SWEEPS_AFTER_SPLIT = 150, 100
+MOST_PRIOR_SHARE = 1 / 15  # of a mean document
 SAMPLE_STREAM, REPAIR_STREAM = 7, 9
+
+
+@dataclass(frozen=True)
+class Stage:
+    corpus: Corpus
+    n_topics: int
+    sweeps: int
+    repairing: bool = False
+    averaged: float = 0.5  # the share of the sweeps, at the end
+
+    def __str__(self) -> str:
+        return f"{self.sweeps} at K = {self.n_topics} on {self.corpus.n_documents:,} documents"
 
 
 class WarmStart(Gibbs):
@@ -37,32 +50,29 @@ class WarmStart(Gibbs):
     """
 
     logged = False
-    averaged_share = 0.5
     alpha_nudge, least_eta = 1.3, defaults.LEAST_LEARNED_ETA
 
-    def __init__(self, job: Job, corpus: Corpus, n_topics: int, n_sweeps: int) -> None:
-        eta, final = job.settings.eta or None, n_topics == job.settings.n_topics
-        settings = replace(job.settings, n_topics=n_topics, max_iter=None, tol=None, eta=eta)
-        job = replace(job, corpus=corpus, settings=settings)
-        self.title = f"Warm start at K = {n_topics} on {corpus.n_documents:,} documents"
-        super().__init__(job, n_sweeps // defaults.SWEEPS_AN_ITERATION)
-        self.repairs = range(
-            3, self.max_iter - self.n_averaged + 2, 1 if n_topics >= FEWEST_TO_SPLIT else 2
+    def __init__(self, job: Job, stage: Stage) -> None:
+        eta, self.repairing = job.settings.eta or None, stage.repairing
+        settings = replace(job.settings, n_topics=stage.n_topics, max_iter=None, tol=None, eta=eta)
+        self.title = f"Warm start at K = {stage.n_topics}"
+        n_iterations = stage.sweeps // defaults.SWEEPS_AN_ITERATION
+        super().__init__(
+            replace(job, corpus=stage.corpus, settings=settings), n_iterations, stage.averaged
         )
-        if self.sparse or not final or n_sweeps <= FINISHING_SWEEPS:
-            self.repairs = range(0)
 
     def step(self, state: Arrays, iteration: int) -> Arrays:
         state = dict(state)
         if self.settings.alpha_rule != "no":
             # Unbounded, the lift could feed on itself until the prior outweighed a document.
-            most = max(self.corpus.n_tokens / self.corpus.n_documents / 10, 2)
-            state["alpha"] = state["alpha"] * min(
-                self.alpha_nudge, max(most / state["alpha"].sum(), 1)
+            room = (
+                max(self.corpus.n_tokens / self.corpus.n_documents * MOST_PRIOR_SHARE, 2)
+                / state["alpha"].sum()
             )
+            state["alpha"] = state["alpha"] * min(self.alpha_nudge, max(room, 1))
         if self.settings.eta is None:
             state["eta"] = np.maximum(state["eta"], self.least_eta)
-        if iteration in self.repairs:
+        if self.repairing and iteration >= 3 and "tally" not in state:
             state |= self._repair(state["alpha"], iteration)
         return super().step(state, iteration)
 
@@ -115,15 +125,13 @@ def warm_start(job: Job, effort: float = 1) -> list[Method]:
     # Topics form as well on a part of a large corpus, and far sooner.
     enough = max(FEWEST_PILOT_TOKENS, PILOT_TOKENS_A_TOPIC * n_topics)
     pilot = sample_of(job, corpus, enough) if corpus.n_tokens > 2 * enough else corpus
-    stages = [(pilot, n_topics, SWEEPS)]
+    stages, sweeps, dense = [], SWEEPS, n_topics <= MOST_DENSE_TOPICS
     if n_topics >= FEWEST_TO_SPLIT:
-        coarse = min(round(n_topics / SPLIT), MOST_COARSE_TOPICS)
-        sweeps = SWEEPS_AFTER_SPLIT if n_topics <= MOST_DENSE_TOPICS else SPARSE_SWEEPS_AFTER_SPLIT
-        stages = [(pilot, coarse, COARSE_SWEEPS), (pilot, n_topics, sweeps)]
+        stages = [Stage(pilot, min(round(n_topics / SPLIT), MOST_COARSE_TOPICS), COARSE_SWEEPS)]
+        sweeps = SWEEPS_AFTER_SPLIT if dense else SPARSE_SWEEPS_AFTER_SPLIT
+    stages.append(Stage(pilot, n_topics, int(round(sweeps * effort, -1)), dense, effort / 2))
     if pilot is not corpus and effort == 1:
-        stages.append((corpus, n_topics, FINISHING_SWEEPS))
-    stages[-1] = (*stages[-1][:2], int(round(stages[-1][2] * effort, -1)))
-    steps = (f"{n} at K = {k} on {part.n_documents:,} documents" for part, k, n in stages)
-    note(f"Warm start, in Gibbs sweeps: {', then '.join(steps)}.")
+        stages.append(Stage(corpus, n_topics, FINISHING_SWEEPS))
+    note(f"Warm start, in Gibbs sweeps: {', then '.join(map(str, stages))}.")
     large = pilot is not corpus and corpus.n_tokens > LARGE_TOPIC_TOKENS * n_topics
-    return [(LargeWarmStart if large else WarmStart)(job, *stage) for stage in stages]
+    return [(LargeWarmStart if large else WarmStart)(job, stage) for stage in stages]
