@@ -2,8 +2,10 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 KERNEL_SOURCES := $(wildcard csrc/*.h csrc/*.pxd csrc/*/*.pyx) setup.py
+SANITIZED := $(BIN)/python fuzz/sanitized.py
+SANITIZED_TESTS := tests/kernels tests/test_faults.py tests/test_model_folder.py
 
-.PHONY: install demo test lint bench clean
+.PHONY: install demo test lint sanitize fuzz bench clean
 
 install: $(VENV)/built
 	@$(BIN)/python -m compileall -q lda_cli
@@ -29,6 +31,17 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Both run on a copy with AddressSanitizer and UBSan in its kernels; see fuzz/sanitized.py.
+sanitize: install
+	$(SANITIZED) -m pytest --quiet --capture=sys -p no:cacheprovider $(SANITIZED_TESTS)
+
+# make fuzz [TARGETS="counts model"] [SECONDS=60]
+fuzz: install
+	$(BIN)/pip install --quiet atheris
+	for target in $(or $(TARGETS),counts ids settings lda_c model text); do \
+		$(SANITIZED) fuzz/harness.py $$target -max_total_time=$(or $(SECONDS),60) || exit; \
+	done
 
 # make bench CORPORA=folder [SUITES="speed quality"] [SEEDS=3]
 bench: install

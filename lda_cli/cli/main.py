@@ -7,6 +7,7 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NoReturn
 
@@ -38,15 +39,24 @@ class Commands(click.Group):
         command.name = cmd_name
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _ending_at_closed_pipe(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
-        # Click would give a closed pipe exit code 1, so it is caught here first.
-        try:
-            result = super().invoke(ctx)
-            sys.stdout.flush()
-        except BrokenPipeError:
-            _silence_stdout()
-            return None
-        return result
+        with _ending_at_closed_pipe(ctx):
+            return super().invoke(ctx)
+
+
+@contextlib.contextmanager
+def _ending_at_closed_pipe(ctx: click.Context) -> Iterator[None]:
+    """Click would give it exit code 1, so it is caught here first."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _silence_stdout()
+        ctx.exit()
 
 
 def _silence_stdout() -> None:

@@ -25,6 +25,15 @@ class Number(click.FloatRange):
         return number
 
 
+class Smoothing(Number):
+    """Below the least prior, single precision rounds it away and the samplers divide by zero."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if 0 < (number := super().convert(value, param, ctx)) < limits.PRIOR_RANGE[0]:
+            self.fail(f"{value} is neither 0 nor at least {limits.PRIOR_RANGE[0]:g}.", param, ctx)
+        return number
+
+
 def size_in_bytes(text: str) -> int:
     if not (match := re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([kmgt])i?b?", text.lower())):
         raise ValueError(f"{text!r} is not a size such as 800M or 4G.")
@@ -111,7 +120,7 @@ def stopping(max_iter: object, tol: object) -> Callable[[F], F]:
 
 def eta(default: object) -> Callable[[F], F]:
     return click.option(
-        "--eta", type=Number(0, limits.PRIOR_RANGE[1]), show_default=str(default),
+        "--eta", type=Smoothing(0, limits.PRIOR_RANGE[1]), show_default=str(default),
         help="The topics' smoothing. A given value stays fixed.",
     )  # fmt: skip
 

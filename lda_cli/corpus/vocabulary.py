@@ -128,5 +128,11 @@ def _from_ids(path: Path, by_id: dict[int, tuple[int, str]], most: int) -> Vocab
             raise BadFile(path, number, f"{name!r} already has id {first[name]}")
     known = np.zeros(max(by_id) + 1, np.uint8)
     known[list(by_id)] = 1
-    words = [by_id[key][1] if key in by_id else f"<{key}>" for key in range(len(known))]
+    words = [by_id[key][1] if key in by_id else _gap_name(key, first) for key in range(len(known))]
     return Vocabulary(words, str(path), None if known.all() else known)
+
+
+def _gap_name(key: int, taken: dict[str, int]) -> str:
+    """A name for an id that the file skips. No name from a file ends in a space."""
+    name = f"<{key}>"
+    return f"{name} " if name in taken else name

@@ -19,6 +19,7 @@ from lda_cli.errors import Problem
 from lda_cli.passes.threads import Threads
 
 KINDS: dict[str, type["Model"]] = {}
+LEAST_PEAK = -200  # the log probability of a topic's best word; lda-c's empty topics have -100
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,10 @@ class Model(ABC):
             if not -1e30 < float(least) <= float(most) < 1e30:
                 return name
             if name == "alpha" and not limits.PRIOR_RANGE[0] / 2 <= array.min() <= most <= 1e9:
+                return name
+            if name == "log_beta" and (most > 0.01 or array.max(axis=0).min() < LEAST_PEAK):
+                return name
+            if name == "eta" and least < 0:
                 return name
         return None
 

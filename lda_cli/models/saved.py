@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lda_cli.arrays import Array, Doubles
+from lda_cli.arrays import Array, Doubles, row_runs
 from lda_cli.corpus.corpus import Corpus
 from lda_cli.corpus.labels import LABELS, Label, Labels, labels_or_numbers
 from lda_cli.corpus.reading import RECIPE, vocabulary_beside
@@ -33,6 +34,23 @@ class Training:
     objectives: Doubles  # by iteration
     labels: Labels | None
 
+    def fault(self, probabilistic: bool) -> str | None:
+        """The name of an array whose values no fit could have given."""
+        for name in ("doc_lengths", "word_counts"):
+            counts = getattr(self, name)
+            if not 0 <= float(counts.min()) <= float(counts.max()) < 1e18 or not counts.any():
+                return name
+        for name in ("doc_totals", "objectives"):
+            if not np.isfinite(getattr(self, name)).all():
+                return name
+        least, most = (0, 1.01) if probabilistic else (-1e15, 1e15)
+        for part in (self.doc_topic[rows] for rows in row_runs(*self.doc_topic.shape)):
+            if not least <= part.min() <= part.max() <= most:
+                return "doc_topic"
+            if probabilistic and (part @ np.ones(part.shape[1], part.dtype)).min() < 0.99:
+                return "doc_topic"
+        return None
+
     def document_labels(self) -> Iterator[Label]:
         return labels_or_numbers(self.labels, len(self.doc_topic))
 
@@ -53,7 +71,14 @@ class SavedModel:
     model: Model
     settings: dict[str, Any] = field(default_factory=dict)
     recipe: Path | None = None
-    kept: Training | None = None
+    unchecked: Training | None = None
+
+    @cached_property
+    def kept(self) -> Training | None:
+        """Checked on first use, since it is as large as the corpus and many commands need none."""
+        if self.unchecked and self.path.is_dir():
+            _refuse_array(self.path, self.unchecked.fault(self.model.probabilistic))
+        return self.unchecked
 
     @property
     def training(self) -> Training:
@@ -113,6 +138,11 @@ def load_model(path: Path) -> SavedModel:
     return _load_folder(Folder.open(path))
 
 
+def _refuse_array(folder: Path, name: str | None) -> None:
+    if name:
+        raise BadFile(folder / f"{name}.npy", None, "damaged: it holds impossible values")
+
+
 def _load_folder(folder: Folder) -> SavedModel:
     if not (cls := model_class(kind := folder.field("kind", str))):
         raise BadFile(folder.path / MANIFEST, None, f"this lda-cli has no model of kind {kind!r}")
@@ -128,11 +158,13 @@ def _load_folder(folder: Folder) -> SavedModel:
     if "alpha" in arrays:
         arrays["alpha"] = np.array(arrays["alpha"], np.float64)
     model = cls.of(arrays, words, tags)
-    if name := model.fault():
-        raise BadFile(folder.path / f"{name}.npy", None, "damaged: it holds impossible values")
+    _refuse_array(folder.path, model.fault())
     labels = folder.optional_file(LABELS)
     training = Training(**kept, labels=Labels(labels) if labels else None)
     settings = folder.field("settings", dict)
+    steps, tolerance = (settings.get(key) or 0 for key in ("document_max_iter", "document_tol"))
+    if type(steps) is not int or abs(steps) >= 2**31 or type(tolerance) not in (int, float):
+        raise BadFile(folder.path / MANIFEST, None, "damaged: 'settings' is wrong")
     return SavedModel(folder.path, model, settings, folder.optional_file(RECIPE), training)
 
 
@@ -148,7 +180,9 @@ def _load_lda_c(prefix: Path) -> SavedModel:
         vocabulary = Vocabulary(names.words[:n_words], "the model")
         note(f"The model's vocabulary is {path}.")
     model = Lda(vocabulary=vocabulary, log_beta=log_beta, alpha=alpha, eta=np.array(0.0))
-    return SavedModel(prefix, model, kept=_lda_c_training(prefix, model))
+    if model.fault():
+        raise BadFile(ldac.beside(prefix, "beta"), None, "a topic gives no word any probability")
+    return SavedModel(prefix, model, unchecked=_lda_c_training(prefix, model))
 
 
 def _lda_c_training(prefix: Path, model: Lda) -> Training | None:

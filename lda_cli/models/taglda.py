@@ -74,7 +74,11 @@ class TagLda(DirichletModel):
             "tau": self.tau.max() > 300,
             "pi": self.pi.max() > 300,
         }
-        return super().fault() or next((name for name, bad in faults.items() if bad), None)
+        if name := super().fault() or next((name for name, bad in faults.items() if bad), None):
+            return name
+        # Z sums over all words, so it is at least the sum over a few.
+        partial = normalisers_of(self.tau[:64], self.pi[:64])
+        return "normalisers" if (partial > 2 * self.normalisers).any() else None
 
     def log_emission(self, pairs: Pairs) -> Array:
         logs: Array = self.tau[pairs.words] + self.pi[pairs.words, pairs.tags][:, None]
@@ -89,7 +93,8 @@ class TagLda(DirichletModel):
     def classic_terms(self, documents: Documents) -> tuple[Doubles, Doubles]:
         assert documents.tags is not None
         logs = self.tau[documents.words] + self.pi[documents.words, documents.tags][:, None]
-        return logs.astype(np.float64), np.ascontiguousarray(self.normalisers.T[documents.tags])
+        normalisers = np.ascontiguousarray(self.normalisers.T[documents.tags], np.float64)
+        return logs.astype(np.float64), normalisers
 
     @cached_property
     def _in_context(self) -> Arrays:

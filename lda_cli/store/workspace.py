@@ -85,9 +85,9 @@ class Workspace:
         if not self.output.is_dir():
             raise Problem(f"{self.shown} is a file; --force replaces only what lda-cli wrote")
         own = self.own_files(self.output) | {".DS_Store"}
-        if others := sorted(entry.name for entry in self.output.iterdir() if entry.name not in own):
+        if others := sorted(e for e in self.output.iterdir() if e.name not in own or e.is_dir()):
             raise Problem(
-                f"{self.shown} holds {others[0]}, which this command did not write; "
+                f"{self.shown} holds {others[0].name}, which this command did not write; "
                 "--force never deletes other files"
             )
 

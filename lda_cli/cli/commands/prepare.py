@@ -71,12 +71,17 @@ def command(sources: tuple[Path, ...], output: Path, force: bool, **values: Any)
     """
     from lda_cli.corpus.reading import RECIPE
     from lda_cli.corpus.text.preparing import FILES, Wishes, prepare
+    from lda_cli.corpus.text.recipe import read_recipe
     from lda_cli.corpus.text.sources import Sources
     from lda_cli.errors import Problem
     from lda_cli.store.workspace import Workspace
 
     def own_files(folder: Path) -> set[str]:
-        return FILES if (folder / RECIPE).exists() else set()
+        try:
+            read_recipe(folder / RECIPE)
+        except (Problem, OSError):
+            return set()
+        return FILES
 
     if str(output) == "-":
         raise click.UsageError("A corpus is a folder, so -o cannot be -.")

@@ -10,10 +10,10 @@ from lda_cli.analysis.prevalence import prevalences
 from lda_cli.analysis.relevance import LAMBDAS, Usage
 from lda_cli.arrays import Array, Ints
 from lda_cli.corpus.labels import Label
-from lda_cli.errors import BadFile, Problem
+from lda_cli.errors import Problem
 from lda_cli.events import progress
 from lda_cli.models.base import Model
-from lda_cli.models.saved import TRAINING_AXES, SavedModel, Training
+from lda_cli.models.saved import SavedModel, Training
 from lda_cli.output.text import printable
 from lda_cli.output.topics import Heap, add_documents, tag_heaps, topic_heaps
 from lda_cli.store.shelf import Shelf
@@ -76,10 +76,6 @@ def contents(
 
 
 def _check(saved: SavedModel) -> None:
-    """One number that is not finite would leave the whole page blank."""
-    for name in TRAINING_AXES:
-        if not np.isfinite(getattr(saved.training, name).sum(dtype=np.float64)):
-            raise BadFile(saved.path / f"{name}.npy", None, "damaged: it holds impossible values")
     if not (saved.training.doc_lengths.any() and saved.training.word_counts.any()):
         raise Problem(f"{saved.path} has no training document with words")
 

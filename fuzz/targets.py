@@ -1,0 +1,144 @@
+"""What is fuzzed. A target takes bytes and a scratch folder, and may raise only a Problem."""
+
+import json
+import shutil
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from lda_cli.corpus.counts import CountFile
+from lda_cli.corpus.documents import Documents
+from lda_cli.corpus.settings import KEYS, read_settings
+from lda_cli.corpus.text.lexicon import Lexicon
+from lda_cli.corpus.text.recipe import Recipe
+from lda_cli.corpus.text.scanning import Scan
+from lda_cli.corpus.vocabulary import IdRange, read_vocabulary
+from lda_cli.errors import Problem
+from lda_cli.kernels.bags import opening
+from lda_cli.models.classic import Classic
+from lda_cli.models.saved import load_model
+from lda_cli.output import topics
+from lda_cli.output.structure import Structure
+from lda_cli.passes.threads import Threads
+from lda_cli.store.shelf import Shelf
+
+MODELS = sorted((Path(__file__).parents[1] / "tests/data/models-v1").glob("*/model.json"))
+N_IDS, MEMORY = 1000, 1 << 30
+NUMBERS = [0, 1, -1, 2, 3, 15, 16, 17, 0.5, 1e-8, 1e-38, -87, -150, 299, 1e4, 1e9, 2**31 - 1, 1e29]
+JSON_VALUES = [None, True, "", "x", "\ud800", "../x", [], {}, [1], 2**64, *NUMBERS, "lda", "hlda"]
+
+
+def written(path: Path, data: bytes) -> Path:
+    path.write_bytes(data)
+    return path
+
+
+def counts(data: bytes, folder: Path) -> None:
+    path, ids = written(folder / "counts", data), IdRange.up_to(N_IDS)
+    for tags in (None, ids):
+        for part in CountFile(path).documents(ids, tags, Shelf(MEMORY)):
+            assert part.starts[0] == 0 and part.starts[-1] == len(part.words) == len(part.counts)
+            assert (part.sizes() >= 0).all() and (part.counts >= 0).all()
+            for column in (part.words, part.tags) if tags else (part.words,):
+                assert ((column >= 0) & (column < N_IDS)).all()
+            assert np.array_equal(part.merged().lengths(), part.lengths())
+
+
+def ids(data: bytes, folder: Path) -> None:
+    name = "term_to_id.txt" if len(data) % 2 else "vocab.txt"
+    vocabulary = read_vocabulary(written(folder / name, data), N_IDS)
+    assert 0 < len(vocabulary) <= N_IDS and all(vocabulary.words)
+    assert len(vocabulary.ids) == len(vocabulary)
+
+
+def settings(data: bytes, folder: Path) -> None:
+    values = read_settings(written(folder / "settings", data), {name for name, _ in KEYS.values()})
+    assert all(isinstance(value, str) or -1 <= value < 2**31 for value in values.values())
+
+
+def text(data: bytes, folder: Path) -> None:
+    texts = data.decode(errors="surrogateescape").split("\f")
+    assert all(len(opening(text, 20)) <= 20 for text in texts)
+    for tagged in (False, True):
+        recipe = Recipe(tagged=tagged, languages=["fr", "tr"], stemmer="en", phrases=["new york"])
+        scan = Scan(recipe, Shelf(MEMORY), for_phrases=not tagged)
+        scan.add([[text] for text in texts])
+        lexicon = Lexicon.of(scan.spellings, recipe)
+        assert len(lexicon.word_of) == len(scan.scanner.spellings)
+        word_ids = np.arange(len(lexicon.words), dtype=np.int32)
+        assert sum(len(lexicon.documents(tokens, word_ids, None)) for tokens in scan) == len(texts)
+
+
+def lda_c(data: bytes, folder: Path) -> None:
+    """The three files are separated by bars."""
+    for suffix, part in zip(("beta", "other", "gamma"), (data + b"||").split(b"|"), strict=False):
+        written(folder / f"final.{suffix}", part)
+    use_model(folder / "final")
+
+
+def model(data: bytes, folder: Path) -> None:
+    """The first byte picks a stored model, and each four after it make one edit."""
+    source = MODELS[sum(data[:1]) % len(MODELS)].parent
+    copy = shutil.copytree(source, folder / source.name, dirs_exist_ok=True)
+    files = sorted(copy.iterdir())
+    for file, how, place, value in zip(*[iter(data[1:33])] * 4, strict=False):
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):  # already too damaged
+            edit(files[file % len(files)], how % 8, place, value)
+    use_model(copy)
+
+
+def edit(path: Path, how: int, place: int, value: int) -> None:
+    data = path.read_bytes()
+    if how < 2:
+        at = place * len(data) // 256
+        path.write_bytes(data[:at] + (bytes([value]) + data[at + 1 :] if how else b""))
+    elif path.suffix == ".json":
+        whole = json.loads(data)
+        key = list(whole)[place % len(whole)] if isinstance(whole, dict) else place % len(whole)
+        whole[key] = JSON_VALUES[value % len(JSON_VALUES)]
+        path.write_text(json.dumps(whole))
+    else:
+        array, manifest = np.load(path), json.loads(path.with_name("model.json").read_bytes())
+        if how == 2:
+            array = array.astype(("<f4", "<f8", "<i4", "<i8")[value % 4], order="CF"[place % 2])
+        elif how == 3:
+            array = np.resize(array, (value % 20, *array.shape[1:]))
+        else:
+            array.flat[place % array.size if how > 4 else ...] = NUMBERS[value % len(NUMBERS)]
+        np.save(path, array)
+        manifest["arrays"][path.stem] = {"shape": list(array.shape), "dtype": array.dtype.str}
+        path.with_name("model.json").write_text(json.dumps(manifest))
+
+
+def use_model(path: Path) -> None:
+    saved = load_model(path)
+    model, n_words = saved.model, len(saved.model.vocabulary)
+    words = np.arange(n_words + 1, dtype=np.int32) % n_words
+    tags = words % len(model.tags) if model.tags else None
+    documents = Documents(np.array([0, 0, 1, len(words)]), words, words + 1, tags)
+    with warnings.catch_warnings(action="ignore"):  # absurd numbers may give absurd numbers
+        inference = model.infer(documents, Threads(1), assign=model.probabilistic)
+        assert inference.weights.shape == (len(documents), model.n_topics)
+        with suppress(Problem):
+            Classic.of(model).infer(documents, Threads(1), assign=True)
+        structure = Structure.of(model)
+        heaps = topics.arranged(topics.topic_heaps(model, 3), structure)
+        topics.add_documents(heaps, saved.training, 2)
+        assert len(list(topics.heap_format(heaps, structure))) >= model.n_topics
+
+
+SEEDS = {
+    counts: [
+        b"2 0:1:0 5:2.0:1\n0\n1 7:3:2 # note\r\n",
+        b"2\n9\n2\n1 3 4\n2 9 1\n",
+        b"%%MatrixMarket matrix coordinate real general\n2 9 2\n1 3 4e0\n2 9 1.0\n",
+    ],
+    ids: [b"a=0 b=1\nc d=3\n", b"0=a\n2=b=c\n\n", b"a\nb\n", b"a\nb\nc", b"<1>=0\nb=2\n"],
+    settings: [b"var max iter -1\nem convergence 1e-4\nalpha estimate\nnum topics: 2 # note\n"],
+    text: ["New York's l'\u00e9t\u00e9/nn\fsee https://a.org/b jo@a.org \x1b[1m\u8a9e".encode()],
+    lda_c: [b"-0.1 -2.3\n-2.3 -0.1\n|num_topics 2\nnum_terms 2\nalpha 0.5\n|1.5 2.5\n"],
+    model: [bytes([kind, kind, 5, 1, 1]) for kind in range(len(MODELS))],
+}
+TARGETS = {target.__name__: target for target in SEEDS}
