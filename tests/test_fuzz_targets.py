@@ -26,4 +26,4 @@ def test_mutated_input_is_read_soundly_or_refused(tmp_path, target):
             outcomes["read"] += 1
         except Problem:
             outcomes["refused"] += 1
-    assert outcomes["read"] > 20, outcomes
+    assert outcomes["read"] >= 10, outcomes

@@ -31,7 +31,7 @@ def endless_fit(tmp_path, *options, **streams):
     return subprocess.Popen([*PROGRAM, *map(str, arguments)], **streams)
 
 
-def test_a_terminal_shows_a_bar_and_gets_its_cursor_back_after_a_stop(tmp_path, monkeypatch):
+def test_a_terminal_shows_a_bar_and_keeps_its_cursor(tmp_path, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     ours, theirs = pty.openpty()
     with endless_fit(tmp_path, stderr=theirs, stdout=subprocess.PIPE) as process:
@@ -46,7 +46,7 @@ def test_a_terminal_shows_a_bar_and_gets_its_cursor_back_after_a_stop(tmp_path, 
         assert process.stdout.read() == b""
     os.close(ours)
     assert "━".encode() in shown and b"%" in shown and b"Traceback" not in shown
-    assert shown.rfind(b"\x1b[?25h") > shown.rfind(b"\x1b[?25l") >= 0
+    assert b"\x1b[?25l" not in shown
 
 
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="counts threads through /proc")

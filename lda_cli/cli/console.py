@@ -62,12 +62,17 @@ class _Bar:
     def show(self) -> None:
         from rich import console, progress
 
+        class Terminal(console.Console):
+            def show_cursor(self, show: bool = True) -> bool:
+                """Never hide it: a signal at the wrong moment would leave it hidden."""
+                return False
+
         bar = progress.Progress(
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
             progress.TaskProgressColumn(),
             progress.TimeRemainingColumn() if self.total else progress.TimeElapsedColumn(),
-            console=console.Console(stderr=True),
+            console=Terminal(stderr=True),
             transient=True,
             redirect_stdout=False,
         )
