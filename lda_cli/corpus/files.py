@@ -83,6 +83,7 @@ def _blocks(path: Path, block_bytes: int) -> Generator[bytes, None, None]:
                 stream = decompress(stream)
         size = os.fstat(source.fileno()).st_size if str(path) != "-" else 0
         n_shown = n_given = 0
+        held: list[bytes] = []  # while over the ratio, so that no parsing delays a refusal
         with progress(f"Reading {path.name}", size or None) as advance:
             while block := _read(stream, block_bytes, path):
                 n_given += len(block)
@@ -93,7 +94,10 @@ def _blocks(path: Path, block_bytes: int) -> Generator[bytes, None, None]:
                     raise BadFile(path, None, reason)
                 advance(counted.n_read - n_shown)
                 n_shown = counted.n_read
-                yield block
+                held.append(block)
+                while held and n_given <= most:
+                    yield held.pop(0)
+            yield from held
 
 
 def _read(stream: io.BufferedIOBase, size: int, path: Path) -> bytes:

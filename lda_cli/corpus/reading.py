@@ -8,7 +8,7 @@ from lda_cli.corpus.corpus import Corpus, shelve
 from lda_cli.corpus.counts import CountFile
 from lda_cli.corpus.files import find_file, uncompressed_name
 from lda_cli.corpus.labels import LABELS, Labels
-from lda_cli.corpus.vocabulary import IdRange, Vocabulary, read_vocabulary
+from lda_cli.corpus.vocabulary import IdRange, Vocabulary, read_vocabulary, too_sparse
 from lda_cli.errors import BadFile
 from lda_cli.events import note
 from lda_cli.store.shelf import Shelf
@@ -63,7 +63,11 @@ def read_corpus(
         raise BadFile(path, 1, "the corpus is empty")
     if words is None:
         highest = max(int(shard.load().words.max(initial=-1)) for shard in shards)
-        words = Vocabulary.of_ids(file.header.n_words if file.header else highest + 1)
+        n_words = file.header.n_words if file.header else highest + 1
+        if n_words > limits.MOST_UNUSED_IDS + sum(len(shard.load().words) for shard in shards):
+            line = file.header.last_line if file.header else None
+            raise BadFile(path, line, too_sparse(n_words if file.header else highest))
+        words = Vocabulary.of_ids(n_words)
     if tagged and tags is None:
         tag_arrays = (shard.load().tags for shard in shards)
         tags = Vocabulary.of_ids(

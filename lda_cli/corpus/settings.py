@@ -11,6 +11,7 @@ from lda_cli.corpus.files import text_lines
 from lda_cli.errors import BadFile
 from lda_cli.events import warn
 
+MOST_NAMED = 30
 LINE = re.compile(r"(.*?)[:=](.*)|(.*)[\s,;](\S+)")
 
 
@@ -72,5 +73,6 @@ def read_settings(path: Path, wanted: set[str]) -> dict[str, Any]:
         if values.setdefault(name, value) != value:
             raise BadFile(path, number, f"{key} was already set to {values[name]}")
     if unused:
-        warn(f"{path}: not used: {', '.join(unused)}")
+        more = f" and {len(unused) - MOST_NAMED:,} more" if unused[MOST_NAMED:] else ""
+        warn(f"{path}: not used: {', '.join(unused[:MOST_NAMED])}{more}")
     return values

@@ -119,11 +119,18 @@ def _from_pairs(path: Path, pairs: list[tuple[int, str]], most: int) -> Vocabula
     raise BadFile(path, number, reason)
 
 
+def too_sparse(highest: int) -> str:
+    unused = f"over {limits.MOST_UNUSED_IDS:,} ids unused"
+    return f"word id {highest} leaves {unused}; mend it, or number the words from 0 without gaps"
+
+
 def _from_ids(path: Path, by_id: dict[int, tuple[int, str]], most: int) -> Vocabulary:
     first: dict[str, int] = {}
     for key, (number, name) in by_id.items():
         if key >= most:
             raise BadFile(path, number, f"id {key} is too large; the limit is {most - 1:,}")
+        if key >= len(by_id) + limits.MOST_UNUSED_IDS:
+            raise BadFile(path, number, too_sparse(key))
         if first.setdefault(name, key) != key:
             raise BadFile(path, number, f"{name!r} already has id {first[name]}")
     known = np.zeros(max(by_id) + 1, np.uint8)
