@@ -4,8 +4,6 @@ SEED = 1
 HEAP_WORDS = 10
 ALPHA = 0.1
 ETA = 0.01
-# Words come in bursts, so the training counts ask for less smoothing than new documents need.
-LEAST_LEARNED_ETA = 0.02
 SIGMA = 2.0
 
 EM_ITERATIONS = 100

@@ -22,10 +22,9 @@ def test_ten_planted_topics_are_recommended(tmp_path, seed):
 
 
 def test_a_merged_start_mends_an_unlucky_fit_of_many_topics(tmp_path):
-    corpus = write_corpus(tmp_path, plant(40, 1500, 1500, 80, alpha=0.03).counts)
-    done = run(
-        "choose-k", corpus, "-k", "40,80", "--method", "cvb0", "--alpha", 1, "--learn-alpha", "no"
-    )
+    # Too large for online EM to get a warm start, so its own fit of 40 joins some themes.
+    corpus = write_corpus(tmp_path, plant(40, 1500, 1500, 300, alpha=0.03).counts)
+    done = run("choose-k", corpus, "-k", "40,80", "--method", "online", "--max-iter", 10)
     assert "Fitting K = 40 again" in done.stderr
     assert done.stdout.endswith("Recommended K: 40\n")
 

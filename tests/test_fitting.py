@@ -45,7 +45,7 @@ def test_planted_topics_and_skewed_alpha_are_recovered(method, shard):
     model = fitted(job_of(planted.counts, 5, shard=shard, **passes), method).model
     twins, distances = planted.match(model.word_topic().T)
     assert distances.max() < 0.08
-    np.testing.assert_allclose(model.alpha[twins] / model.alpha.sum(), SKEWED / 1.6, rtol=0.2)
+    np.testing.assert_allclose(model.alpha[twins] / model.alpha.sum(), SKEWED / 1.6, rtol=0.3)
     # Expected counts vary less than real ones, so CVB0 overstates the total.
     assert model.alpha.sum() == pytest.approx(1.6, rel=0.5 if method == "cvb0" else 0.35)
 

@@ -35,7 +35,7 @@ def started(*arguments, **options):
 
 
 @pytest.mark.parametrize(
-    ("method", "n_topics"), [("vem", 45), ("gibbs", 4), ("gibbs", 260), ("cvb0", 4), ("online", 4)]
+    ("method", "n_topics"), [("vem", 64), ("gibbs", 4), ("gibbs", 260), ("cvb0", 4), ("online", 4)]
 )
 def test_every_checkpoint_resumes_to_the_same_bytes(tmp_path, method, n_topics):
     corpus = corpus_of(plant(n_documents=260, length=12).counts, most_documents=100)

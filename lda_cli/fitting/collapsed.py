@@ -22,6 +22,9 @@ from lda_cli.passes.topics import count_tables, log_topics
 class Collapsed(Method):
     """The objective is the log probability of each token given all the others, summed."""
 
+    # Words come in bursts, so training counts ask for less smoothing than new documents need.
+    least_eta = 0.02
+
     def __init__(self, job: Job, max_iter: int, tol: float) -> None:
         super().__init__(job, max_iter, tol)
         if self.settings.eta == 0:
@@ -60,7 +63,9 @@ class Collapsed(Method):
         eta = float(state["eta"])
         if self.settings.eta is None:
             word_tables = count_tables(counts, np.full(self.n_topics, eta), self.threads).sum()
-            eta = collapsed_eta(eta, word_tables, totals[: self.n_topics], len(counts))
+            eta = collapsed_eta(
+                eta, word_tables, totals[: self.n_topics], len(counts), self.least_eta
+            )
         return {"alpha": alpha, "eta": np.array(eta)}
 
     def lda(self, state: Arrays, counts: Array, n_samples: int = 1) -> Lda:

@@ -18,7 +18,7 @@ from lda_cli.passes.topics import column_sums, count_tables
 
 SHARES, DOCUMENT_COUNTS = "shares", "document_counts"
 START_STREAM = 5
-LEARN_EVERY = 5  # sweeps
+WINDOW = 5  # sweeps
 FORMING_SWEEPS = 25  # from random topics; priors learned before then come out too large
 
 
@@ -32,9 +32,9 @@ class Cvb0(Collapsed):
 
     def is_done(self, objectives: Sequence[float]) -> bool:
         """The objective may pause or dip, so its gain is averaged over a few sweeps."""
-        if len(objectives) <= self.forming + 2 * LEARN_EVERY:
+        if len(objectives) <= self.forming + 2 * WINDOW:
             return len(objectives) >= self.max_iter
-        gain = relative_gain([objectives[-1 - LEARN_EVERY], objectives[-1]]) / LEARN_EVERY
+        gain = relative_gain([objectives[-1 - WINDOW], objectives[-1]]) / WINDOW
         return len(objectives) >= self.max_iter or (self.tol > 0 and abs(gain) <= self.tol)
 
     def working_bytes(self) -> int:
@@ -63,7 +63,7 @@ class Cvb0(Collapsed):
 
     def step(self, state: Arrays, iteration: int) -> Arrays:
         counts, totals, alpha = padded(state["counts"]), state["totals"], padded(state["alpha"])
-        learning = iteration >= self.forming and iteration % LEARN_EVERY == 0
+        learning = iteration >= self.forming
         tables, log_norms = np.zeros(self.n_topics), 0.0
         for shard in self.passes.shards:
             blocks, before = shard.layout(entry_blocks), shard.read(SHARES)

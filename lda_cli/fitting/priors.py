@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lda_cli import defaults, limits
+from lda_cli import limits
 from lda_cli.arrays import Array, Doubles
 from lda_cli.fitting.job import Settings
 from lda_cli.kernels.gamma import digamma, log_gamma, trigamma
@@ -77,6 +77,8 @@ def collapsed_alpha(alpha: Doubles, tables: Doubles, documents: Draws, rule: str
     return learned
 
 
-def collapsed_eta(eta: float, tables: float, topic_sizes: Doubles, n_words: int) -> float:
+def collapsed_eta(
+    eta: float, tables: float, topic_sizes: Doubles, n_words: int, least: float
+) -> float:
     total = Draws(topic_sizes).prior_total(eta * n_words, tables)
-    return float(np.clip(total / n_words, defaults.LEAST_LEARNED_ETA, 1.0))
+    return float(np.clip(total / n_words, least, 1.0))

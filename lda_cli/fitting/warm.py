@@ -15,6 +15,7 @@ from lda_cli.events import note
 from lda_cli.fitting.gibbs import MOST_DENSE_TOPICS, Gibbs
 from lda_cli.fitting.job import Job
 from lda_cli.fitting.method import Method
+from lda_cli.fitting.priors import LEAST_COLLAPSED
 from lda_cli.fitting.repair import repair
 from lda_cli.passes.sampler import word_counts
 from lda_cli.passes.topics import column_sums
@@ -23,10 +24,11 @@ MOST_TOKENS = 12_000_000  # beyond this, only EM sees the whole corpus
 PILOT_TOKENS_A_TOPIC, FEWEST_PILOT_TOKENS = 15_000, 1_000_000
 LARGE_TOPIC_TOKENS = 75_000
 LONGEST_DOCUMENT = 50_000
-FEWEST_TO_SPLIT, SPLIT, MOST_COARSE_TOPICS = 40, 1.6, 128
+FEWEST_TO_SPLIT, SPLIT, MOST_COARSE_TOPICS = 40, 2, 128
 SWEEPS, COARSE_SWEEPS, FINISHING_SWEEPS = 250, 50, 40
-SWEEPS_AFTER_SPLIT, SPARSE_SWEEPS_AFTER_SPLIT = 150, 100
-MOST_PRIOR_SHARE = 1 / 15  # of a mean document
+SWEEPS_AFTER_SPLIT, SPARSE_SWEEPS_AFTER_SPLIT = 170, 100
+NUDGE_FROM = 0.4  # of the sweeps; earlier, a larger alpha would blur small topics as they form
+MOST_PRIOR_SHARE = 0.1  # of a mean document
 SAMPLE_STREAM, REPAIR_STREAM = 7, 9
 
 
@@ -50,7 +52,8 @@ class WarmStart(Gibbs):
     """
 
     logged = False
-    alpha_nudge, least_eta = 1.3, defaults.LEAST_LEARNED_ETA
+    alpha_nudge, least_sampling_eta = 1.5, 0.015
+    least_eta = LEAST_COLLAPSED
 
     def __init__(self, job: Job, stage: Stage) -> None:
         eta, self.repairing = job.settings.eta or None, stage.repairing
@@ -63,7 +66,7 @@ class WarmStart(Gibbs):
 
     def step(self, state: Arrays, iteration: int) -> Arrays:
         state = dict(state)
-        if self.settings.alpha_rule != "no":
+        if self.settings.alpha_rule != "no" and iteration > NUDGE_FROM * self.max_iter:
             # Unbounded, the lift could feed on itself until the prior outweighed a document.
             room = (
                 max(self.corpus.n_tokens / self.corpus.n_documents * MOST_PRIOR_SHARE, 2)
@@ -71,7 +74,7 @@ class WarmStart(Gibbs):
             )
             state["alpha"] = state["alpha"] * min(self.alpha_nudge, max(room, 1))
         if self.settings.eta is None:
-            state["eta"] = np.maximum(state["eta"], self.least_eta)
+            state["eta"] = np.maximum(state["eta"], self.least_sampling_eta)
         if self.repairing and iteration >= 3 and "tally" not in state:
             state |= self._repair(state["alpha"], iteration)
         return super().step(state, iteration)
@@ -92,7 +95,7 @@ class WarmStart(Gibbs):
 class LargeWarmStart(WarmStart):
     """With many tokens a topic, alpha grows large unaided, and rare words need more freedom."""
 
-    alpha_nudge, least_eta = 0.75, 0.035
+    alpha_nudge, least_sampling_eta = 0.65, 0.035
 
 
 def thinned(documents: Documents) -> Documents:
@@ -129,7 +132,8 @@ def warm_start(job: Job, effort: float = 1) -> list[Method]:
     if n_topics >= FEWEST_TO_SPLIT:
         stages = [Stage(pilot, min(round(n_topics / SPLIT), MOST_COARSE_TOPICS), COARSE_SWEEPS)]
         sweeps = SWEEPS_AFTER_SPLIT if dense else SPARSE_SWEEPS_AFTER_SPLIT
-    stages.append(Stage(pilot, n_topics, int(round(sweeps * effort, -1)), dense, effort / 2))
+        sweeps = int(round(sweeps * effort, -1))
+    stages.append(Stage(pilot, n_topics, sweeps, dense, effort / 2))
     if pilot is not corpus and effort == 1:
         stages.append(Stage(corpus, n_topics, FINISHING_SWEEPS))
     note(f"Warm start, in Gibbs sweeps: {', then '.join(map(str, stages))}.")
