@@ -14,7 +14,8 @@ from lda_cli.kernels import INSTRUCTION_SET
 
 ROOT = Path(__file__).parents[1]
 COPY = ROOT / "build" / "sanitized"
-SOURCES = ("csrc", "fuzz", "lda_cli", "sample_data", "tests", "pyproject.toml", "README.md")
+SOURCES = ("csrc", "fuzz", "lda_cli", "sample_data", "tests")
+BUILD_FILES = ("LICENSE", "README.md", "pyproject.toml", "setup.py")
 SANITIZERS = "-fsanitize=address,undefined,float-cast-overflow"
 EDITS = {
     "setup.py": {
@@ -28,7 +29,7 @@ EDITS = {
 
 
 def source_files() -> Iterator[Path]:
-    for source in (ROOT / name for name in (*SOURCES, "setup.py")):
+    for source in (ROOT / name for name in SOURCES + BUILD_FILES):
         files = filter(Path.is_file, (source, *source.rglob("*")))
         yield from (file for file in files if file.suffix not in (".so", ".pyc"))
 
