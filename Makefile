@@ -3,7 +3,8 @@ VENV := .venv
 BIN := $(VENV)/bin
 KERNEL_SOURCES := $(wildcard csrc/*.h csrc/*.pxd csrc/*/*.pyx) setup.py
 SANITIZED := $(BIN)/python fuzz/sanitized.py
-SANITIZED_TESTS := tests/kernels tests/test_faults.py tests/test_model_folder.py
+SANITIZED_TESTS := tests/kernels tests/test_faults.py tests/test_model_folder.py \
+	tests/test_fuzz_targets.py
 
 .PHONY: install demo test lint sanitize fuzz bench clean
 
@@ -32,15 +33,18 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Both run on a copy with AddressSanitizer and UBSan in its kernels; see fuzz/sanitized.py.
+# Runs on a copy with AddressSanitizer and UBSan in its kernels; see fuzz/sanitized.py.
 sanitize: install
 	$(SANITIZED) -m pytest --quiet --capture=sys -p no:cacheprovider $(SANITIZED_TESTS)
 
 # make fuzz [TARGETS="counts model"] [SECONDS=60]
+# gcc's sanitizer hides coverage from atheris, so inputs are found first and replayed under it.
 fuzz: install
 	$(BIN)/pip install --quiet atheris
 	for target in $(or $(TARGETS),counts ids settings lda_c model text); do \
-		$(SANITIZED) fuzz/harness.py $$target -max_total_time=$(or $(SECONDS),60) || exit; \
+		arguments="fuzz/harness.py $$target $(CURDIR)/build/fuzz/$$target"; \
+		$(BIN)/python $$arguments -max_total_time=$(or $(SECONDS),60) || exit; \
+		$(SANITIZED) $$arguments -runs=0 || exit; \
 	done
 
 # make bench CORPORA=folder [SUITES="speed quality"] [SEEDS=3]

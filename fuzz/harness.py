@@ -1,6 +1,6 @@
-"""Fuzz one target with atheris. Usage: python fuzz/harness.py TARGET [libFuzzer's options]
+"""Fuzz one target with atheris. Usage: python fuzz/harness.py TARGET FOLDER [libFuzzer's options]
 
-Inputs that reach new code are kept in findings/TARGET, and a failing one beside that folder.
+Inputs that reach new code are kept in FOLDER, and a failing one beside it.
 Coverage comes from the Python code; in the kernels, the sanitizers catch what the inputs reach.
 """
 
@@ -22,15 +22,15 @@ with atheris.instrument_imports(include=["lda_cli"]):
 
 
 def main() -> None:
-    program, name, *options = sys.argv
-    target, inputs = TARGETS[name], Path("findings", name)
+    program, name, folder, *options = sys.argv
+    target, inputs = TARGETS[name], Path(folder)
     inputs.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(SEEDS[target]):
         (inputs / f"seed{number}").write_bytes(seed)
 
     def try_input(data: bytes) -> None:
-        with tempfile.TemporaryDirectory() as folder, suppress(Problem):
-            target(data, Path(folder))
+        with tempfile.TemporaryDirectory() as scratch, suppress(Problem):
+            target(data, Path(scratch))
 
     usual = ["-timeout=10", "-rss_limit_mb=2048", f"-artifact_prefix={inputs}-"]
     atheris.Setup([program, str(inputs), *usual, *options], try_input)
