@@ -54,7 +54,7 @@ def test_planted_topics_and_skewed_alpha_are_recovered(method, shard):
 def test_a_split_warm_start_on_a_sample_finds_planted_topics(n_topics, monkeypatch):
     monkeypatch.setattr(warm, "FEWEST_PILOT_TOKENS", 30_000)
     monkeypatch.setattr(warm, "PILOT_TOKENS_A_TOPIC", 0)
-    planted = plant(24, 600, 1500, 60, alpha=0.03)
+    planted = plant(48 if n_topics == 48 else 24, 600, 1500, 60, alpha=0.03)
     plan = lda_plan(job_of(planted.counts, n_topics, shard=600))
     assert [m.corpus.n_documents < 1500 for m in plan] == [True, True, False, False]
     assert [m.n_topics < n_topics for m in plan] == [True, False, False, False]

@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from lda_cli import defaults, limits
-from lda_cli.arrays import Array, Arrays, Ints, Offsets, aligned, offsets
+from lda_cli.arrays import Arrays, Ints, aligned
 from lda_cli.errors import Problem
 from lda_cli.fitting.collapsed import Collapsed
 from lda_cli.fitting.job import Job
 from lda_cli.fitting.method import OBJECTIVE
+from lda_cli.fitting.splitting import split
 from lda_cli.kernels import gibbs
 from lda_cli.models.base import Model
 from lda_cli.models.lda import Lda
@@ -25,15 +26,10 @@ MOST_COUNT = 2**31 - 1
 MOST_DENSE_TOPICS = 256
 
 
-def share_out(sizes: Array, total: int) -> Offsets:
-    """How many children each topic gets: at least one, and more if it is large."""
-    ends = np.cumsum(np.sqrt(sizes)) / np.sqrt(sizes).sum() * (total - len(sizes))
-    children: Offsets = 1 + np.diff(np.round(ends).astype(np.int64), prepend=0)
-    return children
-
-
 class Gibbs(Collapsed):
     title = "Gibbs sampling"
+    # Children that only share out the documents of a topic this large tend to stay duplicates.
+    by_words_from: float = 12_000
 
     def __init__(
         self, job: Job, max_iter: int = defaults.GIBBS_ITERATIONS, averaged: float = 0
@@ -72,8 +68,8 @@ class Gibbs(Collapsed):
         return word_counts(committed, self.shape[0], self.n_topics)
 
     def start(self, given: Model | None) -> Arrays:
-        """Given fewer topics than K, split them: each document's share of one goes to one child."""
-        lda, sizes = self.given_or_seeded(given), np.zeros(self.n_topics)
+        """Given fewer topics than K, as by a coarse warm start, it splits them."""
+        lda = self.given_or_seeded(given)
         assert lda is None or lda.n_topics <= self.n_topics
         for shard in self.passes.shards:
             blocks, random = self.blocks(shard), self.settings.random(START_STREAM, shard.index)
@@ -84,17 +80,14 @@ class Gibbs(Collapsed):
                     self.first_weights(lda, shard), lda.n_topics,
                     random.random(len(assigned), np.float32), assigned,
                 )  # fmt: skip
-                sizes += np.bincount(assigned, minlength=self.n_topics)
             else:
                 assigned[:] = random.integers(self.n_topics, size=len(assigned), dtype=np.uint16)
         if not lda or lda.n_topics == self.n_topics:
             return self.first_priors(lda)
-        children = share_out(sizes[: lda.n_topics], self.n_topics)
-        for shard in self.passes.shards:
-            blocks, random = self.blocks(shard), self.settings.random(SPLIT_STREAM, shard.index)
-            child = random.integers(children, size=(blocks.tiles[-1], len(children)))
-            assigned = shard.update(ASSIGNED)
-            assigned[:] = (offsets(children)[:-1] + child)[blocks.documents, assigned]
+        random = self.settings.random(SPLIT_STREAM)
+        children = split(
+            list(self.tokens()), lda.n_topics, self.n_topics, self.by_words_from, random
+        )
         alpha = np.repeat(lda.alpha / children, children)
         if self.settings.alpha_rule != "asymmetric":
             alpha = self.settings.first_alpha()

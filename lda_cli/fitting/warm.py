@@ -3,6 +3,7 @@
 docs/methods.md gives the measurements behind its rules.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,13 +22,12 @@ from lda_cli.passes.sampler import word_counts
 from lda_cli.passes.topics import column_sums
 
 MOST_TOKENS = 12_000_000  # beyond this, only EM sees the whole corpus
-PILOT_TOKENS_A_TOPIC, FEWEST_PILOT_TOKENS = 15_000, 1_000_000
+PILOT_TOKENS_A_TOPIC, FEWEST_PILOT_TOKENS = 30_000, 1_000_000
 LARGE_TOPIC_TOKENS = 75_000
 LONGEST_DOCUMENT = 50_000
 FEWEST_TO_SPLIT, SPLIT, MOST_COARSE_TOPICS = 40, 2, 128
 SWEEPS, COARSE_SWEEPS, FINISHING_SWEEPS = 250, 50, 40
 SWEEPS_AFTER_SPLIT, SPARSE_SWEEPS_AFTER_SPLIT = 170, 100
-NUDGE_FROM = 0.4  # of the sweeps; earlier, a larger alpha would blur small topics as they form
 MOST_PRIOR_SHARE = 0.1  # of a mean document
 SAMPLE_STREAM, REPAIR_STREAM = 7, 9
 
@@ -53,6 +53,7 @@ class WarmStart(Gibbs):
 
     logged = False
     alpha_nudge, least_sampling_eta = 1.5, 0.015
+    nudge_from = 0.4  # of the sweeps; earlier, a larger alpha would blur small topics as they form
     least_eta = LEAST_COLLAPSED
 
     def __init__(self, job: Job, stage: Stage) -> None:
@@ -66,7 +67,7 @@ class WarmStart(Gibbs):
 
     def step(self, state: Arrays, iteration: int) -> Arrays:
         state = dict(state)
-        if self.settings.alpha_rule != "no" and iteration > NUDGE_FROM * self.max_iter:
+        if self.settings.alpha_rule != "no" and iteration > self.nudge_from * self.max_iter:
             # Unbounded, the lift could feed on itself until the prior outweighed a document.
             room = (
                 max(self.corpus.n_tokens / self.corpus.n_documents * MOST_PRIOR_SHARE, 2)
@@ -95,7 +96,8 @@ class WarmStart(Gibbs):
 class LargeWarmStart(WarmStart):
     """With many tokens a topic, alpha grows large unaided, and rare words need more freedom."""
 
-    alpha_nudge, least_sampling_eta = 0.65, 0.035
+    alpha_nudge, least_sampling_eta = 0.72, 0.035
+    nudge_from, by_words_from = 0, math.inf
 
 
 def thinned(documents: Documents) -> Documents:
