@@ -1,19 +1,25 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-KERNEL_SOURCES := $(wildcard csrc/*.h csrc/*.pxd csrc/*/*.pyx) setup.py
+KERNEL_SOURCES := $(wildcard csrc/*.h csrc/*.pxd csrc/*/*.pyx csrc/*/*.pxi) setup.py
 SANITIZED := $(BIN)/python fuzz/sanitized.py
 SANITIZED_TESTS := tests/kernels tests/test_faults.py tests/test_model_folder.py \
 	tests/test_fuzz_targets.py
 
-.PHONY: install demo test lint sanitize fuzz bench clean
+.PHONY: install tools demo test lint sanitize fuzz bench clean
 
 install: $(VENV)/built
 	@$(BIN)/python -m compileall -q lda_cli
 
+tools: install $(VENV)/tools
+
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --upgrade "setuptools>=77" "Cython>=3.1.2"
+	$(BIN)/pip install --quiet --no-build-isolation --editable .
+	touch $@
+
+$(VENV)/tools: $(VENV)/installed
 	$(BIN)/pip install --quiet --no-build-isolation --editable ".[dev]"
 	touch $@
 
@@ -24,22 +30,22 @@ $(VENV)/built: $(VENV)/installed $(KERNEL_SOURCES)
 demo: install
 	$(BIN)/lda-cli est sample_data/notices -k 6 -o build/notices.model --force
 
-test: install
+test: tools
 	$(BIN)/pytest --quiet --numprocesses auto
 
-lint: install
+lint: tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
 # Runs on a copy with AddressSanitizer and UBSan in its kernels; see fuzz/sanitized.py.
-sanitize: install
+sanitize: tools
 	$(SANITIZED) -m pytest --quiet --capture=sys -p no:cacheprovider $(SANITIZED_TESTS)
 
 # make fuzz [TARGETS="counts model"] [SECONDS=60]
 # gcc's sanitizer hides coverage from atheris, so inputs are found first and replayed under it.
-fuzz: install
+fuzz: tools
 	$(BIN)/pip install --quiet atheris
 	for target in $(or $(TARGETS),counts ids settings lda_c model text); do \
 		arguments="fuzz/harness.py $$target $(CURDIR)/build/fuzz/$$target"; \
@@ -47,8 +53,8 @@ fuzz: install
 		$(SANITIZED) $$arguments -runs=0 || exit; \
 	done
 
-# make bench CORPORA=folder [SUITES="speed quality"] [SEEDS=3]
-bench: install
+# make bench CORPORA=folder [SUITES="lda em"] [SEEDS=3]
+bench: tools
 	$(BIN)/pip install --quiet gensim scikit-learn tomotopy topica
 	$(BIN)/python -m benchmarks $(CORPORA) $(SUITES) --seeds $(or $(SEEDS),1)
 

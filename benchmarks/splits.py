@@ -12,7 +12,7 @@ from scipy import sparse
 
 from benchmarks.harness import Bench
 from lda_cli.corpus.documents import Documents
-from lda_cli.corpus.files import text_lines
+from lda_cli.corpus.lines import text_lines
 from lda_cli.corpus.reading import Source, read_corpus
 from lda_cli.store.shelf import Shelf
 
@@ -143,7 +143,8 @@ def split_of(bench: Bench, corpus: str) -> Split | None:
 def token_lists(counts: sparse.csr_matrix, seed: int = 1) -> list[list[str]]:
     """Each document as shuffled words, for the peers that take tokens. Word 7 is "w7"."""
     random, names = np.random.default_rng(seed), [f"w{word}" for word in range(counts.shape[1])]
-    return [[names[w] for w in random.permutation(row.indices.repeat(row.data))] for row in counts]
+    rows = (random.permutation(row.indices.repeat(row.data)).tolist() for row in counts)
+    return [[names[word] for word in row] for row in rows]
 
 
 def in_id_order(topic_word: object, names: list[str]) -> np.ndarray:

@@ -34,3 +34,15 @@ cdef inline int pick(
     for j in range(n_vectors - 1):
         depth += partial[j * LANES + chosen] <= rest
     return depth * LANES + chosen
+
+
+cdef inline int draw_product(
+    const float* a, const float* b, float* partial, int n_vectors, float share
+) noexcept nogil:
+    cdef int j
+    cdef vec running, column = splat(0)
+    for j in range(n_vectors):
+        column += load(a + j * LANES) * load(b + j * LANES)
+        store(partial + j * LANES, column)
+    running = running_sum(column)
+    return pick(partial, n_vectors, column, running, last_lane(running) * splat(share))

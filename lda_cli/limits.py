@@ -3,6 +3,7 @@
 MOST_TOPICS = 20_000
 MOST_WORDS = 10_000_000
 MOST_TAGS = 65_536
+MOST_COUNT = 2**31 - 1
 MOST_DOCUMENTS = 1_000_000_000
 MOST_EMPTY_DOCUMENTS = 10_000_000  # that a header may promise beyond its entries
 MOST_UNUSED_IDS = 1 << 21  # that no entry uses and no vocabulary names; each takes memory

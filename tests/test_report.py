@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from support import SAMPLES, exported, plant, refused, run, write_corpus
 
-from lda_cli.analysis.geometry import branches, overlaps, topic_map
+from lda_cli.analysis.geometry import branches, topic_map
 from lda_cli.analysis.prevalence import prevalences
 from lda_cli.corpus.labels import Label, Labels
 from lda_cli.models.saved import Training
+from lda_cli.passes.topics import overlaps
 
 
 @pytest.fixture(scope="module")

@@ -137,3 +137,19 @@ def test_a_changed_checkpoint_is_refused(tmp_path, fit):
     ):
         np.save(file, np.zeros(1))
     assert "damaged" in refused(*fit[0], "-o", tmp_path / "m", "--resume")
+
+
+def test_resume_never_overwrites_a_log_file(tmp_path):
+    (tmp_path / "log").write_text("mine\n")
+    run(
+        "est",
+        SAMPLES / "notices",
+        "-k",
+        2,
+        "-o",
+        tmp_path / "m",
+        "--resume",
+        "--log",
+        tmp_path / "log",
+    )
+    assert (tmp_path / "log").read_text() == "mine\n" + (tmp_path / "m/log.txt").read_text()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import Bench, Row
-from lda_cli.corpus.files import text_lines
+from lda_cli.corpus.lines import text_lines
 
 COMMANDS = [
     "prepare TEXT --text-column text -o CORPUS",

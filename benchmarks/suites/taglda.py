@@ -9,7 +9,7 @@ from scipy import sparse, special
 
 from benchmarks.harness import Bench, Row
 from benchmarks.splits import completion_perplexity
-from lda_cli.corpus.files import text_lines
+from lda_cli.corpus.lines import text_lines
 
 COARSE = ("np", "nn", "vb", "jj", "rb")  # and a sixth for the rest
 Tagged = list[list[tuple[int, int]]]

@@ -7,7 +7,7 @@ import numpy as np
 
 from lda_cli import defaults
 from lda_cli.analysis.coherence import coherence
-from lda_cli.analysis.geometry import clusters, overlaps
+from lda_cli.analysis.geometry import clusters
 from lda_cli.analysis.health import dead_topics
 from lda_cli.analysis.heaps import best_rows
 from lda_cli.analysis.perplexity import Completion, complete
@@ -20,6 +20,7 @@ from lda_cli.fitting.loop import train
 from lda_cli.fitting.plans import lda_plan
 from lda_cli.models.base import Model
 from lda_cli.models.lda import Lda, safe_log
+from lda_cli.passes.topics import overlaps
 
 LEAST_GAIN = 0.01  # of perplexity, for more topics to be worth having
 MOST_MERGED = 2000  # topics; merging takes time in their cube

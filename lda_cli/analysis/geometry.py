@@ -2,21 +2,12 @@
 
 import numpy as np
 
-from lda_cli.arrays import Array, Doubles, row_runs
+from lda_cli.arrays import Array, Doubles
 
 LAYOUT_STEPS = 300
 LAYOUT_WORK = 300_000_000  # pairs of topics times steps
 COVERED = 0.5  # the discs' area, against that of the unit circle
 LEAST_RADIUS = 0.6  # of an average topic's
-
-
-def overlaps(word_topic: Array) -> Doubles:
-    """K x K Bhattacharyya coefficients: the dot products of the topics' square roots."""
-    products = np.zeros((word_topic.shape[1],) * 2)
-    for rows in row_runs(len(word_topic), len(products), cells=1 << 21):
-        roots = np.sqrt(word_topic[rows], dtype=np.float64)
-        products += roots.T @ roots
-    return products
 
 
 def _squared_distances(products: Doubles) -> Doubles:

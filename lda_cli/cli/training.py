@@ -3,19 +3,19 @@
 import shlex
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from dataclasses import asdict, dataclass, fields
-from pathlib import Path
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from dataclasses import asdict
+from functools import partial
 from typing import IO, Any
 
 import click
 
 from lda_cli.cli.console import Stopped
+from lda_cli.cli.run import Run
 from lda_cli.cli.summary import summarise
 from lda_cli.cli.writing import check_free, is_stdout
 from lda_cli.corpus.corpus import Corpus
 from lda_cli.corpus.reading import Source, read_corpus
-from lda_cli.corpus.settings import read_settings
 from lda_cli.errors import BadFile, Problem
 from lda_cli.events import note, progress
 from lda_cli.fitting.checkpoints import Checkpoints, differences
@@ -33,43 +33,6 @@ from lda_cli.store.shelf import Shelf
 from lda_cli.store.workspace import Workspace, model_files
 
 Plan = Callable[[Job], list[Method]]
-
-
-@dataclass(frozen=True)
-class Run:
-    """The options that never change a result."""
-
-    corpus: Path
-    output: Path
-    vocab: Path | None
-    force: bool
-    resume: bool
-    checkpoint_every: float | None
-    log: Path | None
-    log_beta: str
-    scheduler: str | None
-    threads: int | None
-    memory: int | None
-    trace: bool = False
-
-    @classmethod
-    def take(cls, options: dict[str, Any]) -> "Run":
-        """Remove a run's options from a command's; the rest are its settings."""
-        return cls(**{f.name: options.pop(f.name) for f in fields(cls) if f.name in options})
-
-
-def settings_of(cls: type[Settings], options: dict[str, Any]) -> Settings:
-    if options.get("n_topics") is None:
-        raise click.UsageError("Missing option '-k'.", click.get_current_context())
-    return cls(**{name: value for name, value in options.items() if value is not None})
-
-
-def with_settings_file(
-    cls: type[Settings], options: dict[str, Any], path: Path | None
-) -> dict[str, Any]:
-    """The command line comes before the file."""
-    from_file = read_settings(path, {field.name for field in fields(cls)}) if path else {}
-    return from_file | {name: value for name, value in options.items() if value is not None}
 
 
 def fit(
@@ -154,29 +117,16 @@ def _train(
             position, log_size = checkpoints.restore(methods)
             file.seek(file.truncate(min(log_size, file.tell())))
             note(f"Resuming {position.method.title} after iteration {len(position.objectives)}.")
-        copy = None
-        if run.log:
-            mode = "ab" if resuming else "wb"
-            copy = (
-                sys.stdout.buffer if is_stdout(run.log) else stack.enter_context(run.log.open(mode))
-            )
-        log = IterationLog(
-            lambda text: _write_log(text, file, copy), job.corpus.vocabulary, run.log_beta == "full"
-        )
+        write = partial(_write_log, file, stack.enter_context(_log_copy(run)))
+        log = IterationLog(write, job.corpus.vocabulary, run.log_beta == "full")
         if run.trace and isinstance(methods[-1], ClassicEm):
             methods[-1].tracer = log.trace
         try:
             position = train(methods, given, [log, checkpoints], position)
             with progress("Saving the model"):
                 weights = position.document_weights()
-                save_model(
-                    workspace.draft,
-                    position.model,
-                    job.corpus,
-                    weights,
-                    position.objectives,
-                    identity,
-                )
+                model, objectives = position.model, position.objectives
+                save_model(workspace.draft, model, job.corpus, weights, objectives, identity)
         except Stopped as stop:
             with uninterrupted():
                 checkpoints.save()
@@ -188,7 +138,13 @@ def _train(
         workspace.publish()
 
 
-def _write_log(text: str, file: IO[bytes], copy: IO[bytes] | None) -> None:
+def _log_copy(run: Run) -> AbstractContextManager[IO[bytes] | None]:
+    if run.log is None or is_stdout(run.log):
+        return nullcontext(sys.stdout.buffer if run.log else None)
+    return run.log.open("ab" if run.resume else "wb")
+
+
+def _write_log(file: IO[bytes], copy: IO[bytes] | None, text: str) -> None:
     file.write(data := text.encode())
     file.flush()
     if copy:

@@ -13,7 +13,7 @@ from lda_cli import limits
 from lda_cli.arrays import Ints
 from lda_cli.corpus.corpus import SHARD_DOCUMENTS
 from lda_cli.corpus.documents import Documents
-from lda_cli.corpus.files import text_blocks
+from lda_cli.corpus.lines import text_blocks
 from lda_cli.corpus.vocabulary import IdRange
 from lda_cli.errors import BadFile
 from lda_cli.kernels import parse

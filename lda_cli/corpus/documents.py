@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lda_cli import limits
 from lda_cli.arrays import Array, Ints, Offsets, offsets
 from lda_cli.kernels.layout import stable_order
-
-MOST_COUNT = np.iinfo(np.int32).max
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +79,7 @@ class Documents:
             return ordered
         firsts = np.concatenate([[True], ~repeats])
         counts = np.add.reduceat(ordered.counts, np.flatnonzero(firsts), dtype=np.int64)
-        if counts.max() > MOST_COUNT:
+        if counts.max() > limits.MOST_COUNT:
             return ordered
         result = ordered.only_entries(firsts)
         result.counts[:] = counts

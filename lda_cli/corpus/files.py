@@ -1,13 +1,11 @@
-"""Reading a user's file, or stdin for `-`: decompression, decoding and line numbers."""
+"""Finding a user's file and reading its bytes, decompressed. `-` is stdin."""
 
 import bz2
-import codecs
 import gzip
 import io
 import itertools
 import lzma
 import os
-import re
 import sys
 import zlib
 from collections.abc import Callable, Generator, Iterator
@@ -15,11 +13,9 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
-import webencodings
-
 from lda_cli import limits
 from lda_cli.errors import BadFile
-from lda_cli.events import note, progress
+from lda_cli.events import progress
 
 BLOCK_BYTES = 1 << 21
 HEAD_BYTES = 1 << 17
@@ -29,13 +25,8 @@ DECOMPRESSORS: dict[bytes, Callable[[Any], io.BufferedIOBase]] = {
     **{b"BZh%d" % level: bz2.BZ2File for level in range(1, 10)},
 }
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
-# What spreadsheets and editors save when not asked for UTF-8, by the computer's region.
-# Windows-1250 is left out: text with few accents cannot tell it from Windows-1252.
-USUAL_ENCODINGS = ["utf-8", "cp1252", "cp1251", "cp1253", "cp1256", "cp932", "gb18030"]
-NOT_ASCII = re.compile(rb"[\x80-\xff]")
 
 _peeked: dict[Path, Iterator[bytes]] = {}  # pipes, which cannot be opened twice
-_noted: set[str] = set()  # encodings; a folder may hold thousands of files in one
 
 
 class _Counted(io.RawIOBase):
@@ -65,12 +56,6 @@ def head_of(path: Path) -> bytes:
     first = next(blocks, b"")
     _peeked[path] = itertools.chain([first], blocks)
     return first[:HEAD_BYTES]
-
-
-def head_lines(head: bytes) -> list[str]:
-    """Good enough to tell a format by, in any encoding."""
-    lines = re.split(r"\r\n?|\n", webencodings.decode(head, "utf-8")[0])
-    return lines[:-1] or lines if len(head) == HEAD_BYTES else lines
 
 
 def _blocks(path: Path, block_bytes: int) -> Generator[bytes, None, None]:
@@ -105,66 +90,6 @@ def _read(stream: io.BufferedIOBase, size: int, path: Path) -> bytes:
         return stream.read(size)
     except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
         raise BadFile(path, None, f"cut off or damaged: {error}") from None
-
-
-def _decoded(path: Path, encoding: str | None) -> Iterator[str]:
-    blocks = byte_blocks(path)
-    for block in blocks:
-        if encoding is None and block.isascii():
-            yield block.decode()
-            continue
-        encoding = encoding or _encoding_of(path, block)
-        codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
-        yield from webencodings.iter_decode(itertools.chain([block], blocks), codec, "strict")[0]
-
-
-def _encoding_of(path: Path, block: bytes) -> str:
-    first = next(NOT_ASCII.finditer(block)).start()
-    sample = block[max(first - 100, 0) : first + 4000]
-    wide = re.sub("[\0-\x7f]+", "", sample.decode(errors="replace"))
-    if 2 * wide.count("\ufffd") <= len(wide):  # a stray byte is damage, not another encoding
-        return "utf-8"
-    import chardet
-
-    encoding = chardet.detect(sample, include_encodings=USUAL_ENCODINGS)["encoding"] or "utf-8"
-    if not encoding.lower().startswith("utf") and encoding not in _noted:
-        _noted.add(encoding)
-        note(f"Reading {path} as {encoding}; --encoding names another.")
-    return encoding
-
-
-def text_blocks(path: Path, encoding: str | None = "utf-8") -> Iterator[tuple[int, str]]:
-    """Runs of whole lines, each with its first line's number. Every line ends in a plain \\n.
-
-    A byte-order mark overrides `encoding`, and None leaves it to be detected.
-    """
-    line, pending, n_pending = 1, [""], 0
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    try:
-        for piece in _decoded(path, encoding):
-            whole, ending, rest = newlines.decode(piece).rpartition("\n")
-            if ending:
-                block = "".join([*pending, whole, ending])
-                yield line, block
-                line, pending, n_pending = line + block.count("\n"), [], 0
-            pending.append(rest)
-            n_pending += len(rest)
-            if n_pending > limits.MOST_LINE_CHARACTERS:
-                most = limits.MOST_LINE_CHARACTERS
-                raise BadFile(path, line, f"the line is over the limit of {most:,} characters")
-    except UnicodeDecodeError as error:
-        line += error.object[: error.start].count(b"\n")
-        raise BadFile(
-            path, line, f"not {(encoding or error.encoding).upper()} text; save it as UTF-8"
-        ) from None
-    if last := "".join(pending) + newlines.decode("", final=True):
-        yield line, last.removesuffix("\n") + "\n"
-
-
-def text_lines(path: Path, encoding: str | None = "utf-8") -> Iterator[tuple[int, str]]:
-    """Each line with its number, and without its line break."""
-    for first, block in text_blocks(path, encoding):
-        yield from enumerate(block.split("\n")[:-1], first)
 
 
 def uncompressed_name(path: Path) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lda_cli.corpus.files import text_lines
+from lda_cli.corpus.lines import text_lines
 from lda_cli.errors import BadFile
 
 LABELS = "documents.jsonl"

@@ -11,8 +11,9 @@ import numpy as np
 
 from lda_cli.arrays import Array, Doubles
 from lda_cli.corpus.corpus import Corpus
-from lda_cli.corpus.files import find_file, text_lines, uncompressed_name
+from lda_cli.corpus.files import find_file, uncompressed_name
 from lda_cli.corpus.labels import LABELS, Labels
+from lda_cli.corpus.lines import text_lines
 from lda_cli.corpus.numbers import BadNumber, is_missing, is_number, parse_numbers
 from lda_cli.corpus.reading import COUNTS
 from lda_cli.corpus.text.columns import column_named, find_id_column, listed, text_of

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lda_cli import limits
-from lda_cli.corpus.files import text_lines
+from lda_cli.corpus.lines import text_lines
 from lda_cli.errors import BadFile
 from lda_cli.events import warn
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from lda_cli import limits
 from lda_cli.arrays import Array, Ints
-from lda_cli.corpus.files import text_lines
+from lda_cli.corpus.lines import text_lines
 from lda_cli.errors import BadFile
 
 NAME_FIRST = re.compile(r"(.*\S)\s*=\s*([0-9]+)")

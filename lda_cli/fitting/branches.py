@@ -2,20 +2,9 @@
 
 import numpy as np
 
-from lda_cli.arrays import Array, Ints, row_runs
+from lda_cli.arrays import Array, Ints
 
 MOST_ROUNDS = 20
-
-
-def overlaps(counts: Array, columns: Array) -> Array:
-    """The Bhattacharyya coefficient between each two of these columns of word counts."""
-    products = np.zeros((len(columns), len(columns)))
-    for rows in row_runs(len(counts), 1, cells=2048):
-        roots = np.sqrt(counts[rows].take(columns, axis=1), dtype=np.float32)
-        products += roots.T @ roots
-    scales = np.sqrt(np.maximum(products.diagonal(), 1))
-    products /= np.outer(scales, scales)
-    return products
 
 
 def communities(similarities: Array) -> Array:

@@ -22,7 +22,6 @@ from lda_cli.passes.topics import column_sums, count_tables
 
 ASSIGNED = "assigned"  # the shard state: each token's topic
 START_STREAM, SWEEP_STREAM, SPLIT_STREAM = 3, 4, 8
-MOST_COUNT = 2**31 - 1
 MOST_DENSE_TOPICS = 256
 
 
@@ -40,17 +39,18 @@ class Gibbs(Collapsed):
         self.sweeps = defaults.SWEEPS_AN_ITERATION
         self.sparse = self.n_topics > MOST_DENSE_TOPICS
         longest, commonest = self.corpus.lengths.max(), int(self.corpus.word_counts.max())
-        if longest > limits.MOST_SAMPLED_TOKENS or commonest * self.sweeps > MOST_COUNT:
+        most_uses = limits.MOST_COUNT // self.sweeps
+        if longest > limits.MOST_SAMPLED_TOKENS or commonest > most_uses:
             raise Problem(
                 f"Gibbs takes documents of up to {limits.MOST_SAMPLED_TOKENS:,} tokens and "
-                f"words of up to {MOST_COUNT // self.sweeps:,} uses; use --method vem or cvb0"
+                f"words of up to {most_uses:,} uses; use --method vem or cvb0"
             )
         wanted = max(1, round(averaged * self.max_iter))
-        self.n_averaged = min(wanted, MOST_COUNT // (commonest * self.sweeps))
+        self.n_averaged = min(wanted, most_uses // commonest)
 
     def working_bytes(self) -> int:
         most_tokens = max(int(documents.lengths().sum()) for documents in self.corpus)
-        if most_tokens > MOST_COUNT:
+        if most_tokens > limits.MOST_COUNT:
             raise Problem("these counts are too large to sample; use --method vem or cvb0")
         return super().working_bytes() + 40 * most_tokens
 

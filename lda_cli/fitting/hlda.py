@@ -10,7 +10,7 @@ from lda_cli import defaults, limits
 from lda_cli.arrays import Array, Arrays, Doubles, padded
 from lda_cli.errors import Problem
 from lda_cli.events import progress
-from lda_cli.fitting.branches import branches, overlaps
+from lda_cli.fitting.branches import branches
 from lda_cli.fitting.job import Job, Settings, given_or
 from lda_cli.fitting.method import OBJECTIVE, Method
 from lda_cli.fitting.priors import Draws, collapsed_alpha
@@ -18,13 +18,12 @@ from lda_cli.kernels.gamma import log_gamma
 from lda_cli.models.base import Model
 from lda_cli.models.hlda import Hlda
 from lda_cli.passes.local import LocalPasses
-from lda_cli.passes.topics import count_tables, log_topics
+from lda_cli.passes.topics import count_tables, log_topics, overlaps
 from lda_cli.passes.tree import LEVELS, PATHS, Tree, level_sizes
 
 START_STREAM, SWEEP_STREAM = 22, 23
 FLAT_SWEEPS, SETTLING_SWEEPS = 40, 20
 MOST_FIRST_CLUSTERS = 100
-MOST_COUNT = 2**31 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,10 +50,10 @@ class HldaGibbs(Method):
         self.depth, self.gamma = job.settings.depth, job.settings.gamma
         self.eta = given_or(job.settings.eta, defaults.ETA)
         longest, commonest = self.corpus.lengths.max(), self.corpus.word_counts.max()
-        if longest > limits.MOST_SAMPLED_TOKENS or commonest > MOST_COUNT:
+        if longest > limits.MOST_SAMPLED_TOKENS or commonest > limits.MOST_COUNT:
             raise Problem(
                 f"hlda-est takes documents of up to {limits.MOST_SAMPLED_TOKENS:,} tokens and "
-                f"words of up to {MOST_COUNT:,} uses"
+                f"words of up to {limits.MOST_COUNT:,} uses"
             )
 
     @cached_property
@@ -99,7 +98,9 @@ class HldaGibbs(Method):
 
     def deepen(self, flat: Tree, random: "np.random.Generator") -> None:
         used = flat.members[flat.firsts[1] :] > 0
-        leaves = branches(overlaps(flat.counts, flat.firsts[1] + np.flatnonzero(used)), self.depth)
+        leaves = branches(
+            overlaps(flat.counts[:, flat.firsts[1] + np.flatnonzero(used)]), self.depth
+        )
         by_cluster = leaves[np.cumsum(used) - 1]
         for shard in self.passes.shards:
             levels, paths = shard.update(LEVELS), shard.update(PATHS)

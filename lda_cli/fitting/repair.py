@@ -5,9 +5,10 @@ A chain that has given one topic two themes, and another theme two topics, stays
 
 import numpy as np
 
-from lda_cli.arrays import Array, Doubles, Ints, row_runs
+from lda_cli.arrays import Doubles, Ints
 from lda_cli.fitting.splitting import AllTokens
 from lda_cli.passes.sampler import Tokens, document_counts
+from lda_cli.passes.topics import overlaps
 
 # Overlap in words plus overlap in documents. Two halves of a planted topic score about 1.4, and
 # the closest topics of real corpora about 1.05.
@@ -15,16 +16,6 @@ SAME_THEME = 1.15
 SAME_WORDS = 0.75  # overlap in words alone, for halves that have shared out the documents
 # A surplus topic withers slowly. Below these shares of an even one, less overlap will do, or none.
 WITHERING_SHARE, WITHERING_WORDS, DEAD_SHARE = 0.3, 0.4, 0.01
-
-
-def overlaps(counts: Array) -> Doubles:
-    """The Bhattacharyya coefficients of the columns."""
-    products = np.zeros((counts.shape[1],) * 2)
-    for rows in row_runs(*counts.shape):
-        roots = np.sqrt(counts[rows], dtype=np.float32)
-        products += roots.T @ roots
-    norms = np.sqrt(products.diagonal()) + 1e-9
-    return products / np.outer(norms, norms)
 
 
 def joins(by_word: Ints, by_document: Ints) -> dict[int, int]:

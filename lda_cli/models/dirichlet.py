@@ -38,8 +38,7 @@ class DirichletModel(Model):
         documents, emission = self.emission_for(documents, threads)
         fitted = fit_documents(documents.merged(), emission, self.alpha, INFERENCE, threads)
         assignments = most_likely(documents, emission.topics, fitted.weights) if assign else None
-        gamma = fitted.mass[:, : self.n_topics] + self.alpha.astype(np.float32)
-        return Inference(gamma, fitted.bounds, assignments)
+        return Inference(fitted.gamma(self.alpha), fitted.bounds, assignments)
 
 
 def most_likely(documents: Documents, topics: Array, weights: Array) -> Ints:

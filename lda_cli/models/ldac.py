@@ -6,7 +6,7 @@ import numpy as np
 
 from lda_cli import limits
 from lda_cli.arrays import Doubles
-from lda_cli.corpus.files import text_lines
+from lda_cli.corpus.lines import text_lines
 from lda_cli.errors import BadFile
 from lda_cli.models.lda import LOG_ZERO
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from lda_cli.arrays import Array, Doubles, row_runs
 from lda_cli.corpus.corpus import Corpus
-from lda_cli.corpus.labels import LABELS, Label, Labels, labels_or_numbers
+from lda_cli.corpus.labels import LABELS, Label, Labels
 from lda_cli.corpus.reading import RECIPE, vocabulary_beside
 from lda_cli.corpus.vocabulary import Vocabulary, read_vocabulary
 from lda_cli.errors import BadFile, Problem
@@ -50,9 +50,6 @@ class Training:
             if probabilistic and (part @ np.ones(part.shape[1], part.dtype)).min() < 0.99:
                 return "doc_topic"
         return None
-
-    def document_labels(self) -> Iterator[Label]:
-        return labels_or_numbers(self.labels, len(self.doc_topic))
 
     def labels_of(self, rows: set[int]) -> dict[int, Label]:
         if self.labels is None:

@@ -69,3 +69,13 @@ def count_tables(counts: Array, prior: Doubles, threads: Threads) -> Doubles:
 
     tables: Doubles = np.sum(threads.map(add_up, row_runs(*counts.shape)), axis=0)
     return tables[: len(prior)]
+
+
+def overlaps(counts: Array) -> Doubles:
+    """The Bhattacharyya coefficients of the columns: 1 if they are alike, 0 if disjoint."""
+    products = np.zeros((counts.shape[1],) * 2)
+    for rows in row_runs(len(counts), 1, cells=2048):
+        roots = np.sqrt(counts[rows], dtype=np.float32)
+        products += roots.T @ roots
+    norms = np.sqrt(products.diagonal()) + 1e-9
+    return products / np.outer(norms, norms)

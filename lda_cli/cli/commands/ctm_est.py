@@ -18,7 +18,8 @@ TOLERANCE = 1e-5  # correlations settle long after the topics do
 @options.run
 def command(tol: float | None, **given: Any) -> None:
     """Fit a correlated topic model to CORPUS; print its topics and those that go together."""
-    from lda_cli.cli.training import Run, fit, settings_of
+    from lda_cli.cli.run import Run, settings_of
+    from lda_cli.cli.training import fit
     from lda_cli.fitting.ctm import ctm_plan
     from lda_cli.fitting.job import Settings
 

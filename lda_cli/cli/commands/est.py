@@ -29,7 +29,8 @@ from lda_cli.cli import options
 @options.run
 def command(method: str, classic: bool, settings_file: Path | None, **given: Any) -> None:
     """Fit LDA to CORPUS and print its topics."""
-    from lda_cli.cli.training import Run, fit, settings_of, with_settings_file
+    from lda_cli.cli.run import Run, settings_of, with_settings_file
+    from lda_cli.cli.training import fit
     from lda_cli.fitting.classic import ClassicLda, ClassicSettings
     from lda_cli.fitting.job import Settings
     from lda_cli.fitting.plans import lda_plan

@@ -36,7 +36,8 @@ PRIOR = options.Number(*limits.PRIOR_RANGE)
 @options.run
 def command(max_iter: int | None, **given: Any) -> None:
     """Fit a tree of topics to CORPUS, with as many as it needs, and print it."""
-    from lda_cli.cli.training import Run, fit
+    from lda_cli.cli.run import Run
+    from lda_cli.cli.training import fit
     from lda_cli.fitting.hlda import HldaGibbs, HldaSettings
 
     run = Run.take(given)

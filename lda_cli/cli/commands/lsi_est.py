@@ -15,7 +15,8 @@ from lda_cli.cli import options
 @options.run
 def command(**given: Any) -> None:
     """Fit LSI, a truncated SVD, to CORPUS and print its dimensions."""
-    from lda_cli.cli.training import Run, fit, settings_of
+    from lda_cli.cli.run import Run, settings_of
+    from lda_cli.cli.training import fit
     from lda_cli.fitting.lsi import LsiSettings, TruncatedSvd
 
     run = Run.take(given)

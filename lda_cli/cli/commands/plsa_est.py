@@ -15,7 +15,8 @@ from lda_cli.cli import options
 @options.run
 def command(**given: Any) -> None:
     """Fit PLSA to CORPUS and print its topics."""
-    from lda_cli.cli.training import Run, fit, settings_of
+    from lda_cli.cli.run import Run, settings_of
+    from lda_cli.cli.training import fit
     from lda_cli.fitting.job import Settings
     from lda_cli.fitting.plans import plsa_plan
 

@@ -37,7 +37,8 @@ WARM_ITERATIONS = 15  # on a small corpus, more of them overfit the responses
 @options.run
 def command(response: str, response_column: str | None, **given: Any) -> None:
     """Fit supervised LDA to CORPUS and a response; print its topics by coefficient."""
-    from lda_cli.cli.training import Run, fit, settings_of
+    from lda_cli.cli.run import Run, settings_of
+    from lda_cli.cli.training import fit
     from lda_cli.cli.writing import check_free
     from lda_cli.corpus.responses import read_responses
     from lda_cli.fitting.job import Job

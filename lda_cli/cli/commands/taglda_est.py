@@ -27,21 +27,24 @@ from lda_cli.cli import options
 @options.run
 def command(classic: bool, settings_file: Path | None, **given: Any) -> None:
     """Fit TagLDA to a tagged CORPUS and print its topics."""
-    from lda_cli.cli.training import Run, fit, settings_of, with_settings_file
-    from lda_cli.fitting import taglda
+    from lda_cli.cli.run import Run, settings_of, with_settings_file
+    from lda_cli.cli.training import fit
     from lda_cli.fitting.job import Job
     from lda_cli.fitting.method import Method
+    from lda_cli.fitting.taglda import TagEm, TagSettings
+    from lda_cli.fitting.taglda_classic import ClassicTagLda, ClassicTagSettings
+    from lda_cli.fitting.taglda_starts import given_factors
     from lda_cli.fitting.warm import warm_start
 
     run = Run.take(given)
     classic = classic or settings_file is not None
-    cls = taglda.ClassicTagSettings if classic else taglda.TagSettings
+    cls = ClassicTagSettings if classic else TagSettings
     given = with_settings_file(cls, given | {"tag_sigma": given["sigma"]}, settings_file)
 
     def plan(job: Job) -> list[Method]:
-        return [taglda.ClassicTagLda(job)] if classic else [*warm_start(job), taglda.TagEm(job)]
+        return [ClassicTagLda(job)] if classic else [*warm_start(job), TagEm(job)]
 
     fit(
         run, settings_of(cls, given), plan, method="classic" if classic else "vem", tagged=True,
-        start=taglda.given_factors, distributed=not classic,
+        start=given_factors, distributed=not classic,
     )  # fmt: skip

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from lda_cli import limits
-from lda_cli.corpus.files import text_blocks
+from lda_cli.corpus.lines import text_blocks
 from lda_cli.corpus.text.header import MOST_TITLE_ROWS, SAMPLE_ROWS, Cells, Row, names_a_column
 from lda_cli.corpus.text.options import Reading
 from lda_cli.errors import BadFile

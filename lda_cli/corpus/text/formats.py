@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from lda_cli.corpus.files import find_file, head_lines, head_of, uncompressed_name
+from lda_cli.corpus.files import find_file, head_of, uncompressed_name
+from lda_cli.corpus.lines import head_lines
 from lda_cli.corpus.reading import COUNTS, WORD_IDS
 from lda_cli.corpus.text.delimited import find_separator, sample_rows
 from lda_cli.corpus.text.header import LONGEST_NAME, MOST_TITLE_ROWS, names_a_column

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lda_cli import limits
-from lda_cli.corpus.files import text_lines
+from lda_cli.corpus.lines import text_lines
 from lda_cli.corpus.text.columns import Record
 from lda_cli.errors import BadFile
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lda_cli.corpus.files import text_lines
 from lda_cli.corpus.labels import LABELS
+from lda_cli.corpus.lines import text_lines
 from lda_cli.corpus.reading import COUNTS, RECIPE, TAG_IDS, WORD_IDS
 from lda_cli.corpus.text import intake, languages
 from lda_cli.corpus.text.account import account_of

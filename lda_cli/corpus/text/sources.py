@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lda_cli import limits
-from lda_cli.corpus.files import head_of, text_blocks, text_lines
+from lda_cli.corpus.files import head_of
+from lda_cli.corpus.lines import text_blocks, text_lines
 from lda_cli.corpus.reading import COUNTS
 from lda_cli.corpus.text import columns
 from lda_cli.corpus.text.columns import Record, text_of

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lda_cli import defaults
-from lda_cli.analysis.geometry import branches, clusters, overlaps, topic_map
+from lda_cli.analysis.geometry import branches, clusters, topic_map
 from lda_cli.analysis.prevalence import prevalences
 from lda_cli.analysis.relevance import LAMBDAS, Usage
 from lda_cli.arrays import Array, Ints
@@ -16,6 +16,7 @@ from lda_cli.models.base import Model
 from lda_cli.models.saved import SavedModel, Training
 from lda_cli.output.text import printable
 from lda_cli.output.topics import Heap, add_documents, tag_heaps, topic_heaps
+from lda_cli.passes.topics import overlaps
 from lda_cli.store.shelf import Shelf
 
 Json = dict[str, Any]
