@@ -102,9 +102,10 @@ def entry_lines(bytes text, word_ids, tag_ids):
 
     Tags are None, and not required, unless `tag_ids` is given. Entries of count 0 are dropped.
     """
-    cdef Py_ssize_t room = text.count(b":"), n = 0, d = 0
+    # An entry takes four bytes or more, and a line two. Pages that stay untouched cost nothing.
+    cdef Py_ssize_t room = len(text) // 4 + 1, n = 0, d = 0
     cdef bint tagged = tag_ids is not None
-    arrays = [numpy.zeros(text.count(b"\n") + 1, numpy.int64)]
+    arrays = [numpy.empty(len(text) // 2 + 1, numpy.int64)]
     arrays += [numpy.empty(size, numpy.int32) for size in (room, room, room * tagged)]
     cdef int64_t[::1] starts = arrays[0]
     cdef int32_t[::1] words = arrays[1], counts = arrays[2], tags = arrays[3]
@@ -115,6 +116,7 @@ def entry_lines(bytes text, word_ids, tag_ids):
     cdef Cursor cursor = Cursor(text, text, 0)
     cdef const char* end = cursor.at + len(text)
     cdef int64_t stated, found, word, count
+    starts[0] = 0
     while cursor.at < end:
         if next_field(&cursor):
             stated, found = whole_number(&cursor, "number of entries"), 0
@@ -149,7 +151,7 @@ def entry_lines(bytes text, word_ids, tag_ids):
 
 def triple_lines(bytes text, int64_t n_documents, word_ids, bint has_counts, int64_t most_lines):
     """Parse `document word count` lines, whose ids start at 1, into rows of an array."""
-    array = numpy.empty((text.count(b"\n"), 3), numpy.int32)
+    array = numpy.empty((len(text) // 4 + 1, 3), numpy.int32)
     cdef int32_t[:, ::1] triples = array
     cdef const uint8_t* known = known_of(word_ids)
     cdef int64_t n_words = word_ids.limit

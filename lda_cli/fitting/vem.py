@@ -22,6 +22,7 @@ from lda_cli.passes.topics import Emission, log_topics
 
 # While topics are rough, a few soft steps find better ones than a thorough fit does, and sooner.
 ROUGH = Effort(soft_steps=1, max_steps=6, tolerance=2e-2)
+SHORT_DOCUMENT = 20  # tokens; these settle slowly, and their steps cost little
 THOROUGH = Effort(soft_steps=2, max_steps=20, tolerance=1e-2)
 FROM_PREVIOUS = Effort(soft_steps=0, max_steps=10, tolerance=1e-2)
 
@@ -46,6 +47,8 @@ class VariationalEm(Method):
     def __init__(self, job: Job) -> None:
         self.warm = job.settings.init == "auto"
         self.rough = job.settings.init in ("random", "seeded")
+        short = job.corpus.n_tokens < SHORT_DOCUMENT * job.corpus.n_documents
+        self.restart = ROUGH if self.rough and not short else THOROUGH
         tol = warm_tolerance(job) if self.warm else defaults.EM_TOLERANCE
         super().__init__(job, defaults.EM_ITERATIONS, tol)
 
@@ -62,7 +65,7 @@ class VariationalEm(Method):
             return state
         emission = self.emission(state)
         while True:
-            effort = FROM_PREVIOUS if mode == CARRY else ROUGH if self.rough else THOROUGH
+            effort = FROM_PREVIOUS if mode == CARRY else self.restart
             visit = EStep(emission, state["alpha"], effort, from_previous=mode == CARRY)
             results, statistics = self.passes.sum(visit, emission.topics.shape)
             bounds, log_thetas = zip(*results, strict=True)

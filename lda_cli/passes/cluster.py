@@ -3,6 +3,7 @@
 import asyncio
 import importlib.util
 import logging
+import re
 import signal
 import time
 import warnings
@@ -23,6 +24,8 @@ with needing_extra("cluster", "--scheduler"):
     from distributed.comm.core import CommClosedError
 
 CONNECT_SECONDS, WORKER_SECONDS = 5, 60
+# Elsewhere the workers may be behind a firewall, so data goes by way of the scheduler.
+ON_THIS_MACHINE = re.compile(r"(^|/)(127\.0\.0\.1|localhost):")
 
 
 class WorkersLost(Exception):
@@ -148,7 +151,7 @@ def connect(address: str, n_local_workers: int) -> Iterator[Cluster]:
         try:
             client: Any = dask.Client(  # type: ignore[no-untyped-call]
                 local or address, timeout=CONNECT_SECONDS, set_as_default=False,
-                direct_to_workers=local is not None,
+                direct_to_workers=bool(local or ON_THIS_MACHINE.search(address)),
             )  # fmt: skip
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise Problem(f"cannot reach a scheduler at {address}: {error}") from None
