@@ -24,7 +24,7 @@ COMMANDS = [
     "inf MODEL CORPUS --assignments --format jsonl",
     "eval MODEL CORPUS",
     "show-topics MODEL --docs 3",
-    "search MODEL hockey",
+    "search MODEL people",
     "report MODEL -o FILE",
     *(f"export MODEL --format {name} -o FILE" for name in ("npz", "doc-topics", "pyldavis")),
     "export MODEL --format lda-c -o FOLDER",
