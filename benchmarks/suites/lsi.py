@@ -10,7 +10,7 @@ from scipy.sparse.linalg import svds
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from benchmarks.harness import Bench, Row, timed
-from benchmarks.splits import COUNT_FILES, read_counts
+from benchmarks.splits import COUNT_FILES, read_counts, write_counts
 from lda_cli.analysis.queries import known_words
 from lda_cli.analysis.similarity import Query, space_of
 from lda_cli.errors import Problem
@@ -40,6 +40,9 @@ def _speed(bench: Bench, path: Path) -> Iterator[Row]:
     error = np.abs(bench.exported(model)["singular_values"] / np.sort(exact)[::-1] - 1).max()
     quality = f"singular values off by {error:.4%}"
     yield Row(f"LSI, imdb tf-idf, K = {K}", ours, quality, "SciPy svds, PROPACK", theirs, "exact")
+    plain = write_counts(bench.work / "imdb-plain", read_counts(path))
+    fit = ["lsi-est", plain, "-k", K, "--weighting", "tf-idf", "-o", bench.work / "plain.lsi"]
+    yield Row("the same, from an uncompressed file", bench.ours(*fit), "", "PROPACK", theirs)
     for query in (["space aliens attack earth"], ["--like", "7"], ["--related", "vampire"]):
         timing = bench.ours("search", model, *query, repeats=3)
         yield Row(f"search {' '.join(query)}, imdb LSI", timing)
