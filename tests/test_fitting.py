@@ -3,6 +3,7 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import digamma, gammaln
 from support import (
+    SAMPLES,
     corpus_of,
     exported,
     folder_bytes,
@@ -215,3 +216,12 @@ def test_the_default_leaves_no_themes_joined(seed):
     # Without the repair move, each of these ends with two themes in one topic.
     planted = plant(10, 1000, 2000, 60, alpha=np.geomspace(0.5, 0.02, 10), seed=seed)
     assert planted.match(fitted(job_of(planted.counts, 10)).model.word_topic().T)[1].max() < 0.3
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_slides_four_documents_part_into_sport_and_software(tmp_path, method):
+    run("est", SAMPLES / "slides-lda", "-k", 2, "--method", method, "-o", tmp_path / "m")
+    arrays = exported(tmp_path / "m")
+    first, second, third, fourth = arrays["doc_topic"].argmax(axis=1)
+    assert first == second != third == fourth
+    assert np.sqrt(arrays["topic_word"].prod(axis=0)).sum() < 0.5

@@ -18,6 +18,9 @@ from lda_cli.passes.local import LocalPasses
 from lda_cli.passes.shard import Shard
 from lda_cli.passes.topics import count_tables, log_topics
 
+# So few tokens ask for priors that blur every topic, and let a chain swap its topics' numbers.
+TINY_TOKENS, MOST_TINY_PRIOR = 500, 0.1
+
 
 class Collapsed(Method):
     """The objective is the log probability of each token given all the others, summed."""
@@ -27,6 +30,7 @@ class Collapsed(Method):
 
     def __init__(self, job: Job, max_iter: int, tol: float) -> None:
         super().__init__(job, max_iter, tol)
+        self.tiny = self.corpus.n_tokens < TINY_TOKENS
         if self.settings.eta == 0:
             raise Problem("--eta 0 needs --method vem and --init random, seeded or a model")
 
@@ -66,6 +70,9 @@ class Collapsed(Method):
             eta = collapsed_eta(
                 eta, word_tables, totals[: self.n_topics], len(counts), self.least_eta
             )
+        if self.tiny:
+            alpha = np.minimum(alpha, np.maximum(self.settings.first_alpha(), MOST_TINY_PRIOR))
+            eta = min(eta, self.settings.eta or MOST_TINY_PRIOR)
         return {"alpha": alpha, "eta": np.array(eta)}
 
     def lda(self, state: Arrays, counts: Array, n_samples: int = 1) -> Lda:

@@ -45,7 +45,7 @@ class Gibbs(Collapsed):
                 f"Gibbs takes documents of up to {limits.MOST_SAMPLED_TOKENS:,} tokens and "
                 f"words of up to {most_uses:,} uses; use --method vem or cvb0"
             )
-        wanted = max(1, round(averaged * self.max_iter))
+        wanted = 0 if self.tiny else max(1, round(averaged * self.max_iter))
         self.n_averaged = min(wanted, most_uses // commonest)
 
     def working_bytes(self) -> int:

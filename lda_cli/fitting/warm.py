@@ -76,7 +76,7 @@ class WarmStart(Gibbs):
             state["alpha"] = state["alpha"] * min(self.alpha_nudge, max(room, 1))
         if self.settings.eta is None:
             state["eta"] = np.maximum(state["eta"], self.least_sampling_eta)
-        if self.repairing and iteration >= 3 and "tally" not in state:
+        if self.repairing and not self.tiny and iteration >= 3 and "tally" not in state:
             state |= self._repair(state["alpha"], iteration)
         return super().step(state, iteration)
 
