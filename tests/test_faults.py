@@ -95,8 +95,10 @@ def test_tiny_priors_and_rare_words_give_no_nan_and_no_silent_copies(tmp_path, n
     model = fit(name, corpus, 33, tmp_path / "m", "--alpha", 1e-8, "--eta", 1e-8, *brief(name))
     events.listener.reset(token)
     topics = check_sound(name, model, corpus, len(counts))["topic_word"]
-    copies = set(range(len(topics))) - set(np.unique(topics, axis=0, return_index=True)[1])
-    assert name == "hlda" or copies <= set(map(int, re.findall(r"\d+", heard.text)))
+    # Of identical topics, one may be in use; it need not be the first.
+    named = set(map(int, re.findall(r"\d+", heard.text)))
+    unnamed = topics[sorted(set(range(len(topics))) - named)]
+    assert name == "hlda" or len(np.unique(unnamed, axis=0)) == len(unnamed)
 
 
 def test_an_eta_that_single_precision_would_lose_is_refused(tmp_path):
