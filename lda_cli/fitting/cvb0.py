@@ -28,7 +28,7 @@ class Cvb0(Collapsed):
 
     def __init__(self, job: Job) -> None:
         super().__init__(job, defaults.CVB0_ITERATIONS, defaults.CVB0_TOLERANCE)
-        self.forming = FORMING_SWEEPS if self.settings.init in ("random", "seeded") else 0
+        self.forming = FORMING_SWEEPS if self.settings.starts_rough else 0
 
     def is_done(self, objectives: Sequence[float]) -> bool:
         """The objective may pause or dip, so its gain is averaged over a few sweeps."""

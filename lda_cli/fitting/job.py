@@ -40,6 +40,11 @@ class Settings:
     def alpha_rule(self) -> str:
         return self.learn_alpha or "asymmetric"
 
+    @property
+    def starts_rough(self) -> bool:
+        """Whether the first topics come from the seed, not from a warm start or a model."""
+        return self.init in ("random", "seeded")
+
     def random(self, *purpose: int) -> "np.random.Generator":
         """An independent stream for each purpose."""
         return np.random.default_rng([self.seed, *purpose])

@@ -12,7 +12,7 @@ from lda_cli.fitting.method import OBJECTIVE, Method, relative_gain
 from lda_cli.fitting.starts import topics_from
 from lda_cli.models.base import Model
 from lda_cli.models.plsa import Plsa
-from lda_cli.passes.estep import read_gamma
+from lda_cli.passes.estep import read_mass
 from lda_cli.passes.plsa import FoldIn
 from lda_cli.passes.topics import Emission, log_topics
 
@@ -55,4 +55,4 @@ class PlsaEm(Method):
         return Plsa.of(state, self.corpus.vocabulary)
 
     def document_weights(self, state: Arrays, model: Model) -> Iterator[Array]:
-        return self.passes.map(partial(read_gamma, np.zeros(self.n_topics)))
+        return self.passes.map(partial(read_mass, self.n_topics))

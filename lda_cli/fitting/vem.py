@@ -45,11 +45,10 @@ class VariationalEm(Method):
     title = "EM"
 
     def __init__(self, job: Job) -> None:
-        self.warm = job.settings.init == "auto"
-        self.rough = job.settings.init in ("random", "seeded")
+        self.rough = job.settings.starts_rough
         short = job.corpus.n_tokens < SHORT_DOCUMENT * job.corpus.n_documents
         self.restart = ROUGH if self.rough and not short else THOROUGH
-        tol = warm_tolerance(job) if self.warm else defaults.EM_TOLERANCE
+        tol = warm_tolerance(job) if job.settings.init == "auto" else defaults.EM_TOLERANCE
         super().__init__(job, defaults.EM_ITERATIONS, tol)
 
     @abstractmethod

@@ -1,6 +1,6 @@
 """`--init auto`: Gibbs sampling, by a recipe that depends on the corpus's size and K alone.
 
-docs/methods.md gives the measurements behind its rules.
+docs/methods.md gives the reason for each rule.
 """
 
 import math

@@ -129,6 +129,5 @@ class EStep:
         return float(fitted.bounds.sum()), fitted.log_theta
 
 
-def read_gamma(alpha: Doubles, shard: Shard, threads: Threads) -> Array:
-    gamma: Array = shard.read(MASS)[:, : len(alpha)] + alpha
-    return gamma
+def read_mass(n_topics: int, shard: Shard, threads: Threads) -> Doubles:
+    return shard.read(MASS)[:, :n_topics].astype(np.float64)

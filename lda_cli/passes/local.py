@@ -27,7 +27,7 @@ class LocalPasses(Passes):
     def map(self, visit: Visit[R]) -> Iterator[R]:
         return (visit(shard, self.threads) for shard in self.shards)
 
-    def zeros(self, shape: tuple[int, int]) -> Doubles:
+    def _zeros(self, shape: tuple[int, int]) -> Doubles:
         if self._statistics.shape == shape:
             self.threads.map(lambda rows: self._statistics[rows].fill(0), row_runs(*shape))
         else:
@@ -35,7 +35,7 @@ class LocalPasses(Passes):
         return self._statistics
 
     def sum(self, visit: SummingVisit[R], shape: tuple[int, int]) -> tuple[list[R], Doubles]:
-        statistics = self.zeros(shape)
+        statistics = self._zeros(shape)
         return [visit(shard, self.threads, statistics) for shard in self.shards], statistics
 
     def commit(self) -> None:
